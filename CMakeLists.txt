@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(Rhodes VERSION 0.1.0 DESCRIPTION "A 3D digital twin of AI supercomputer sites" LANGUAGES CXX)
+
+option(RHODES_TESTS "Build the tests and benchmarks" ON)
+
+include(GNUInstallDirs)
+include(packaging/cmake/targets.cmake)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+
+add_subdirectory(twin)
+add_subdirectory(render)
+add_subdirectory(importers)
+add_subdirectory(app)
+
+if(RHODES_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,7 @@
+add_subdirectory(workspace)
+add_subdirectory(drawing)
+add_subdirectory(cli)
+add_subdirectory(window)
+
+rhodes_target(rhodes PROGRAM SOURCES main.cpp LINKS rhodes_cli)
+install(TARGETS rhodes)

@@ -1,0 +1,76 @@
+# How every Rhodes target is compiled and linted.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+set(RHODES_STANDARD_HEADERS <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional>
+    <span> <string> <unordered_map> <vector> <fmt/format.h> <glm/glm.hpp>)
+
+find_program(CLANG_TIDY clang-tidy-19)
+add_custom_target(tidy)
+
+# Adds the target `tidy-FOLDER` for each folder of sources. clang-tidy spends most of its time in
+# headers, so a folder is checked as one unit, and names in it must not clash.
+function(rhodes_lint target)
+    set(folders "")
+    foreach(source ${ARGN})
+        if(source MATCHES "\\.cpp$")
+            cmake_path(GET source PARENT_PATH folder)
+            file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+            string(REPLACE "/" "-" folder ${folder})
+            list(APPEND folders ${folder})
+            string(APPEND unit_${folder} "#include \"${source}\" // NOLINT(bugprone-suspicious-include)\n")
+        endif()
+    endforeach()
+    list(REMOVE_DUPLICATES folders)
+    foreach(folder ${folders})
+        set(name tidy-${folder})
+        if(TARGET ${name})
+            set(name tidy-${folder}-${target})
+        endif()
+        set(unit ${PROJECT_BINARY_DIR}/tidy/${name}.cpp)
+        file(CONFIGURE OUTPUT ${unit} CONTENT "${unit_${folder}}")
+        add_custom_target(${name}
+            COMMAND ${CLANG_TIDY} --quiet --config-file=${PROJECT_SOURCE_DIR}/.clang-tidy ${unit} --
+                -std=c++20 -fPIC -I${PROJECT_SOURCE_DIR} -isystem${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/include
+                "-isystem$<JOIN:$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^(/usr/include|${PROJECT_SOURCE_DIR})$>;${PROJECT_BINARY_DIR},;-isystem>"
+                "-D$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>;NDEBUG,;-D>"
+            DEPENDS ${target} COMMENT "clang-tidy ${folder}" COMMAND_EXPAND_LISTS VERBATIM)
+        add_dependencies(tidy ${name})
+    endforeach()
+endfunction()
+
+# rhodes_target(NAME [PROGRAM] [MOC] [SOURCES file...] [EXCLUDE regex] [LINKS library...] [HEADERS header...])
+# Without SOURCES it takes every source in and below the current folder. HEADERS are precompiled.
+function(rhodes_target name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "PROGRAM;MOC" "EXCLUDE" "SOURCES;LINKS;HEADERS")
+    if(arg_SOURCES)
+        list(TRANSFORM arg_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]" OUTPUT_VARIABLE sources)
+    else()
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+    endif()
+    if(arg_EXCLUDE)
+        list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
+    endif()
+    if(arg_PROGRAM)
+        add_executable(${name} ${sources})
+    else()
+        add_library(${name} STATIC ${sources})
+    endif()
+    set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC})
+    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+    target_link_libraries(${name} PUBLIC ${arg_LINKS})
+    # Qt's `slots` and `signals` macros would swallow ordinary names: write Q_SLOTS and Q_SIGNALS.
+    target_compile_definitions(${name} PRIVATE QT_NO_KEYWORDS)
+    # GCC 12 reports -Wrestrict inside std::string's own operators. Designated initialisers are
+    # meant to leave fields at their defaults.
+    target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow=local -Werror
+        -Wno-restrict -Wno-missing-field-initializers)
+    if(arg_HEADERS)
+        target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
+    endif()
+    rhodes_lint(${name} ${sources})
+endfunction()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "twin/site/id.h"
+
+#include <span>
+#include <vector>
+
+namespace rhodes {
+
+/// One connection that carries power or coolant.
+struct Feed {
+    ObjectId from;
+    ObjectId to;
+    bool standby = false; ///< Carries nothing until the normal feeds of `to` are lost.
+
+    friend auto operator<=>(const Feed&, const Feed&) = default;
+};
+
+/// The power or the coolant network: a directed graph without cycles, from source to load.
+class Network {
+public:
+    Network() = default;
+    explicit Network(std::vector<Feed> feeds);
+
+    std::span<const Feed> all() const { return m_bySource; }
+    std::span<const Feed> into(ObjectId object) const;
+    std::span<const Feed> outOf(ObjectId object) const;
+
+private:
+    std::vector<Feed> m_bySource;
+    std::vector<Feed> m_byLoad;
+};
+
+} // namespace rhodes

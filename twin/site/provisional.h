@@ -1,0 +1,21 @@
+#pragma once
+
+#include "twin/site/site.h"
+
+namespace rhodes {
+
+/// A machine that the data names and the site does not.
+struct Host {
+    std::string name;
+    std::uint32_t gpuCount = 0; ///< Only those that the data shows; they are named gpu-1 onwards.
+};
+
+/// A site with no objects, to lay hosts out in.
+SitePtr emptyProvisionalSite();
+
+/// The next revision of `site`, with the hosts racked in its "unplaced" hall, each a server that
+/// `Site::find` knows by its name. Hosts already there keep their place and key, and gain GPUs if
+/// they now have more. Gives `site` itself where nothing is new.
+SitePtr withHosts(const SitePtr& site, std::span<const Host> hosts);
+
+} // namespace rhodes
