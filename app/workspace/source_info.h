@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace rhodes {
+
+enum class SourceMode : std::uint8_t { Simulation, ReplayOfMeasured, ReplayOfSimulated, ReplayOfBoth };
+
+/// What the badge says about the values on show.
+struct SourceInfo {
+    SourceMode mode = SourceMode::Simulation;
+    std::string nameOrFile;      ///< What was opened; a file's path is absolute.
+    std::string scenario;        ///< As it was asked for; empty for the default.
+    std::string caption;         ///< The scenario's title, or the recording's file name.
+    bool provisional = false;    ///< Laid out from hostnames, so no position is real.
+    bool reconstruction = false; ///< Pieced together from public figures.
+
+    /// "SIMULATED", "REPLAY · MEASURED".
+    std::string badge() const;
+    /// "Provisional layout", "Reconstruction".
+    std::vector<std::string> caveats() const;
+};
+
+} // namespace rhodes
