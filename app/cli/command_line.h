@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+namespace rhodes {
+
+/// Runs the command that the words after the program's name ask for, or `window` where they name
+/// none. Every failure becomes one line on standard error.
+ExitCode runCommandLine(std::vector<std::string> words, const Command& window) noexcept;
+
+} // namespace rhodes

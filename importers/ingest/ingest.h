@@ -1,0 +1,59 @@
+#pragma once
+
+#include "twin/core/progress.h"
+#include "twin/core/time.h"
+#include "twin/site/site.h"
+
+#include <filesystem>
+
+namespace rhodes {
+
+/// Which time is meant by a local time that the clocks showed twice.
+enum class AmbiguousHour : std::uint8_t { Earlier, Later };
+
+struct IngestOptions {
+    std::vector<std::filesystem::path> files;
+    /// Created, or merged into where it exists.
+    std::filesystem::path recording;
+    /// Null: the recording's own site, or for a new recording a provisional one.
+    SitePtr site;
+    /// What times given as offsets count from.
+    std::optional<Time> start;
+    /// An IANA name such as "America/New_York", or "UTC", for times that state no zone.
+    std::string zone;
+    std::optional<AmbiguousHour> ambiguousHour;
+    /// "time=COL,object=COL,METRIC=COL..."; empty for a layout that is known.
+    std::string map;
+};
+
+/// The file cannot be read without guessing. The window asks the user and tries again.
+class IngestQuestion : public Error {
+public:
+    enum class Topic : std::uint8_t { Start, Zone, AmbiguousHour, Map };
+
+    IngestQuestion(Topic topic, const std::string& cause);
+
+    Topic topic() const { return m_topic; }
+    /// What is unknown, without the command-line option that what() adds.
+    std::string cause() const { return {what(), m_causeLength}; }
+
+private:
+    Topic m_topic;
+    std::size_t m_causeLength;
+};
+
+struct IngestSummary {
+    std::int64_t samples = 0;
+    std::int64_t events = 0;
+    /// Sentences on what was read, matched and skipped, and why.
+    std::vector<std::string> lines;
+};
+
+/// Whether the file's name says that it is for `ingest`, as opposed to a site or a recording.
+bool isIngestible(const std::filesystem::path& file);
+
+/// Reads the files into the recording, all or nothing. What the recording already holds is not added
+/// again. Throws Error. Any thread may call it.
+IngestSummary ingest(const IngestOptions& options, const Progress& progress = {});
+
+} // namespace rhodes
