@@ -22,7 +22,7 @@ ExitCode printSites(const Arguments& /*arguments*/)
 /// Walks the tree with one growing and shrinking path, so that a line costs one name, not all of them.
 class PathPrinter {
 public:
-    PathPrinter(const Site& site, std::optional<Kind> kind) : m_site(site), m_kind(kind) {}
+    PathPrinter(const Site& site, const std::optional<Kind>& kind) : m_site(site), m_kind(kind) {}
 
     void print(ObjectId top)
     {
@@ -57,14 +57,16 @@ private:
     }
 
     const Site& m_site;
-    std::optional<Kind> m_kind;
+    const std::optional<Kind>& m_kind;
     std::string m_path;
     std::string m_lines;
 };
 
 ExitCode printPaths(const Arguments& arguments)
 {
-    const auto kind = arguments.has("--kind") ? std::optional(parseKind(arguments.text("--kind"))) : std::nullopt;
+    std::optional<Kind> kind;
+    if (arguments.has("--kind"))
+        kind = parseKind(arguments.text("--kind"));
     const SitePtr site = openSite(arguments.text("SITE"));
     PathPrinter(*site, kind).print(site->resolve(arguments.find("--under").value_or("/")));
     return ExitCode::Success;

@@ -22,7 +22,8 @@ struct IngestOptions {
     /// An IANA name such as "America/New_York", or "UTC", for times that state no zone.
     std::string zone;
     std::optional<AmbiguousHour> ambiguousHour;
-    /// "time=COL,object=COL,METRIC=COL..."; empty for a layout that is known.
+    /// "time=COL,object=COL,METRIC=COL[:UNIT]...", as docs/ingest.md describes; `object=@NAME` where no
+    /// column names the object. Empty for a layout that is known.
     std::string map;
 };
 
@@ -51,6 +52,13 @@ struct IngestSummary {
 
 /// Whether the file's name says that it is for `ingest`, as opposed to a site or a recording.
 bool isIngestible(const std::filesystem::path& file);
+
+/// A table's column names and first rows, to show beside a question about it.
+struct TablePreview {
+    std::vector<std::string> columns;
+    std::vector<std::vector<std::string>> rows;
+};
+TablePreview previewTable(const std::filesystem::path& file, std::size_t rowCount);
 
 /// Reads the files into the recording, all or nothing. What the recording already holds is not added
 /// again. Throws Error. Any thread may call it.
