@@ -1,0 +1,31 @@
+#pragma once
+
+#include "render/device/target.h"
+#include "render/view.h"
+
+namespace rhodes::render {
+
+/// Draws views. It keeps the last full picture and what went into it, and redoes only what a new view
+/// changes. Calls return when the device has finished, and throw Error or DeviceLost.
+class Renderer {
+public:
+    explicit Renderer(const Device& device);
+    ~Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+
+    /// Shows the view at its finish, however long that takes.
+    void draw(const View& view, Target& target);
+
+    /// Does one short piece of the same work, and says whether the target now shows the view at its
+    /// finish. Until then, call it again with the newest view. On a software device a full picture
+    /// takes several calls: a new viewpoint is shown fast meanwhile, while a new frame seen from the
+    /// same place replaces the old one only when it is ready, so that a running site does not flicker.
+    bool advance(const View& view, Target& target);
+
+private:
+    class Work;
+    std::unique_ptr<Work> m_work;
+};
+
+} // namespace rhodes::render

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "render/camera.h"
+#include "render/scene/scene.h"
+
+namespace rhodes::render {
+
+/// The whole site from the air.
+Camera homeView(const Scene& scene, glm::ivec2 size);
+
+/// A good look at one object: from the aisle for a rack or anything in it, otherwise from the air in
+/// the direction that `current` looks. A plan stays a plan.
+Camera focusOn(const Scene& scene, ObjectId object, const Camera& current, glm::ivec2 size);
+
+/// A walker in the aisle nearest to what `current` looks at.
+Camera walkerAt(const Scene& scene, const Camera& current);
+
+} // namespace rhodes::render
