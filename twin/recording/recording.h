@@ -1,0 +1,103 @@
+#pragma once
+
+#include "twin/core/progress.h"
+#include "twin/recording/source.h"
+#include "twin/recording/trend.h"
+#include "twin/state/event.h"
+#include "twin/state/frame.h"
+
+#include <filesystem>
+
+namespace rhodes {
+
+class Store;
+class Recording;
+using RecordingPtr = std::shared_ptr<const Recording>;
+
+struct StoredSample {
+    Time time;
+    double value = missingValue;
+    ObjectKey object;
+    Origin origin = Origin::Measured;
+};
+
+/// The events in one stretch of a timeline.
+struct EventCount {
+    std::uint32_t count = 0;
+    Severity worst = Severity::Info;
+};
+
+struct Checkpoint {
+    Time time;
+    std::string bytes;
+};
+
+/// Reads a recording, or what a RecordingWriter holds so far. Any thread may call it, and several at
+/// once. Calls wait for the disk, and throw Error where they meet damage.
+class Recording {
+public:
+    /// Throws Error for a file that is no recording, is cut off, or is of a newer version.
+    static RecordingPtr open(const std::filesystem::path& file);
+    explicit Recording(std::shared_ptr<Store> store) : m_store(std::move(store)) {}
+
+    /// What offsets such as "+90s" count from: the start that was set, or else the earliest sample.
+    Time start() const;
+    /// From the start or anything earlier, to 1 ms past the last sample or event. Empty if there is none.
+    TimeRange span() const;
+    std::vector<Source> sources() const;
+    MetricsPtr metrics() const;
+    /// Those that have samples.
+    std::vector<MetricId> recordedMetrics() const;
+
+    /// The last revision.
+    SitePtr site() const;
+    SitePtr siteAt(Time time) const;
+    /// Every revision that is in force at some time, oldest first.
+    std::vector<SitePtr> revisions() const;
+
+    /// Each object's last sample at or before `time`, in the revision then in force. A job's index in
+    /// its column is its serial.
+    FramePtr frameAt(Time time, std::span<const MetricId> metrics) const;
+
+    /// Gives `visit` the samples of one time after another, for the objects under `under`. Samples of
+    /// one time are in the order of their keys, and those of one object in the order they were added.
+    void forEachTime(MetricId metric, ObjectKey under, TimeRange range,
+                     const std::function<void(std::span<const StoredSample>)>& visit) const;
+
+    /// The nearest time, strictly after or before `time`, at which one of the metrics has a sample.
+    std::optional<Time> nextSampleTime(Time time, std::span<const MetricId> metrics) const;
+    std::optional<Time> previousSampleTime(Time time, std::span<const MetricId> metrics) const;
+
+    /// The object's own value where the metric is of its kind, otherwise the roll-up of those beneath
+    /// it. It covers `range` with about `bucketCount` buckets, or fewer where more would be slow.
+    Trend trend(MetricId metric, ObjectKey object, TimeRange range, std::uint32_t bucketCount,
+                const Progress& progress = {}) const;
+
+    /// In order of time, then id.
+    void forEachEvent(TimeRange range, const std::function<void(const Event&)>& visit) const;
+    /// As forEachEvent, but only the last `limit` of them.
+    std::vector<Event> events(TimeRange range, std::uint32_t limit) const;
+    std::optional<Event> event(EventId id) const;
+    std::optional<Time> nextEventTime(Time time) const;
+    std::optional<Time> previousEventTime(Time time) const;
+    /// `range` in equal parts.
+    std::vector<EventCount> eventCounts(TimeRange range, std::uint32_t bucketCount) const;
+
+    /// Those that ran during some of `range`, by serial.
+    std::vector<Job> jobs(TimeRange range) const;
+    /// The path of an object or a job, as it was at `time` if it existed then.
+    std::string path(ObjectKey object, Time time) const;
+
+    /// The last one at or before `time`.
+    std::optional<Checkpoint> checkpointAt(Time time) const;
+
+private:
+    std::shared_ptr<Store> m_store;
+};
+
+/// Whether a file is meant as a recording, by its extension or its first bytes. It may still be damaged.
+bool isRecording(const std::filesystem::path& file);
+
+inline constexpr TimeRange allTime{Time::min(), Time::max()};
+
+} // namespace rhodes
