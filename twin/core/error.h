@@ -24,6 +24,9 @@ public:
     InputError(const Location& where, std::string_view cause);
 };
 
+/// The valid name that is the fewest typing slips away; empty where there is none.
+std::string nearestName(std::string_view name, std::span<const std::string> valid);
+
 /// Reads as: unknown metric "gpu.lode"; did you mean "gpu.load"?
 std::string unknownName(std::string_view what, std::string_view name, std::span<const std::string> valid);
 

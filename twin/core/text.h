@@ -15,6 +15,10 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// The whole text as a finite number, in any locale.
 std::optional<double> parseNumber(std::string_view text);
+/// The finite number that the text starts with, which is then removed from it.
+std::optional<double> takeNumber(std::string_view& text);
+/// Throws Error, stating the limits.
+std::int64_t parseInteger(std::string_view text, std::int64_t least, std::int64_t most);
 
 /// "100,352".
 std::string withThousands(std::int64_t number);

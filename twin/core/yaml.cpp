@@ -1,0 +1,101 @@
+#include "twin/core/yaml.h"
+
+#include "twin/core/text.h"
+#include "twin/core/units.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace rhodes {
+
+std::span<const Yaml> Yaml::entries() const
+{
+    if (m_form != Form::Map && m_form != Form::Empty)
+        fail(m_key.empty() ? R"(expected "key: value" pairs)"
+                           : fmt::format(R"("{}" should hold "key: value" pairs)", m_key));
+    return m_children;
+}
+
+const Yaml* Yaml::find(std::string_view key) const
+{
+    const auto all = entries();
+    const auto found = std::ranges::find(all, key, &Yaml::m_key);
+    return found == all.end() ? nullptr : &*found;
+}
+
+const Yaml& Yaml::at(std::string_view key) const
+{
+    const Yaml* value = find(key);
+    if (!value)
+        fail(fmt::format(R"("{}" is missing)", key));
+    return *value;
+}
+
+void Yaml::allowKeys(const std::vector<std::string>& keys) const
+{
+    for (const Yaml& entry : entries())
+        if (std::ranges::find(keys, entry.m_key) == keys.end())
+            entry.fail(unknownName("key", entry.m_key, keys));
+}
+
+std::span<const Yaml> Yaml::items() const
+{
+    return m_form == Form::List || m_form == Form::Empty ? std::span(m_children) : std::span(this, 1);
+}
+
+std::span<const Yaml> Yaml::itemsOf(std::string_view key) const
+{
+    const Yaml* value = find(key);
+    return value ? value->items() : std::span<const Yaml>();
+}
+
+const std::string& Yaml::text() const
+{
+    if (!isScalar())
+        fail(m_key.empty() ? "expected a single value" : fmt::format(R"("{}" needs a single value)", m_key));
+    return m_text;
+}
+
+std::string Yaml::textOr(std::string_view key, std::string_view fallback) const
+{
+    const Yaml* value = find(key);
+    return value ? value->text() : std::string(fallback);
+}
+
+bool Yaml::flag() const
+{
+    static const std::vector<std::string> words{"false", "true", "no", "yes", "off", "on"};
+    return oneOf("value", words) % 2 == 1;
+}
+
+std::int64_t Yaml::integer(std::int64_t least, std::int64_t most) const
+{
+    return located([&] { return parseInteger(text(), least, most); });
+}
+
+double Yaml::quantity(std::string_view unit) const
+{
+    return located([&] { return parseQuantity(text(), unit); });
+}
+
+Duration Yaml::duration() const
+{
+    return located([&] { return parseDuration(text()); });
+}
+
+std::size_t Yaml::oneOf(std::string_view what, std::span<const std::string> words) const
+{
+    const auto found = std::ranges::find(words, lowered(text()), lowered);
+    if (found == words.end())
+        fail(unknownName(what, text(), words));
+    return found - words.begin();
+}
+
+void Yaml::fail(std::string_view cause) const
+{
+    throw InputError(location(), cause);
+}
+
+} // namespace rhodes
