@@ -1,0 +1,1 @@
+rhodes_target(rhodes_drawing LINKS rhodes_twin Qt6::Gui)
