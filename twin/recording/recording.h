@@ -44,6 +44,7 @@ public:
     Time start() const;
     /// From the start or anything earlier, to 1 ms past the last sample or event. Empty if there is none.
     TimeRange span() const;
+    /// By SourceId.
     std::vector<Source> sources() const;
     MetricsPtr metrics() const;
     /// Those that have samples.
@@ -73,8 +74,9 @@ public:
     Trend trend(MetricId metric, ObjectKey object, TimeRange range, std::uint32_t bucketCount,
                 const Progress& progress = {}) const;
 
-    /// In order of time, then id.
-    void forEachEvent(TimeRange range, const std::function<void(const Event&)>& visit) const;
+    /// In order of time, then id; of one source, or of all.
+    void forEachEvent(TimeRange range, const std::function<void(const Event&)>& visit,
+                      std::optional<SourceId> source = {}) const;
     /// As forEachEvent, but only the last `limit` of them.
     std::vector<Event> events(TimeRange range, std::uint32_t limit) const;
     std::optional<Event> event(EventId id) const;

@@ -51,6 +51,8 @@ public:
     /// Stores samples exactly, given in any order. A repeat of what the source already gave is dropped.
     /// The objects must be in some revision by the time of `commit`.
     void addSamples(SourceId source, std::span<const KeyedSample> samples);
+    /// Forgets every sample of a source, for one whose samples are derived anew from its events.
+    void removeSamples(SourceId source);
     /// A state holds to the end of the range that it was sampled in. For a file, give its first time
     /// to 1 ms past its last.
     void addHeard(SourceId source, TimeRange range);
@@ -64,6 +66,7 @@ public:
 
     /// Samples given to addSamples and dropped as repeats; complete after `commit`.
     std::uint64_t repeatCount() const;
+    std::uint64_t repeatedEventCount() const;
 
     /// Throws Error where `bytes` more will not fit on the disk.
     void requireSpace(std::uint64_t bytes) const;
@@ -71,10 +74,10 @@ public:
     /// Makes the file whole and durable, and closes it. Nothing may be added afterwards.
     void commit(const Progress& progress = {});
 
-    /// Reads a rolling buffer up to its last frame, from any thread, and may outlive the writer.
+    /// Reads the frames and events added so far, from any thread. That of a rolling buffer may outlive the writer.
     RecordingPtr reader() const;
     /// Saves what a rolling buffer holds as a recording. Any thread may call it; adding waits meanwhile.
-    void saveCopy(const std::filesystem::path& file, Replace replace);
+    void saveCopy(const std::filesystem::path& file, Replace replace, const Progress& progress = {});
 
 private:
     class Session;

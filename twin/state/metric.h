@@ -40,13 +40,16 @@ struct Metric {
     Kind kind = Kind::Site;
     MetricType type = MetricType::Gauge;
     std::string unit;
-    double resolution = 1;           ///< Simulated values are stored as multiples of this.
-    Interval possible;               ///< A reading outside this is physically impossible.
-    std::optional<Interval> scale;   ///< The ends of its colour map, where they do not depend on the site.
+    double resolution = 1;         ///< Simulated values are stored as multiples of this.
+    Interval possible;             ///< A reading outside this is physically impossible.
+    std::optional<Interval> scale; ///< The ends of its colour map, where they do not depend on the site.
     Aggregate rollUp = Aggregate::Mean;
     Duration staleAfter{};
     std::vector<std::string> states; ///< For a state, the names of the values 0, 1, 2...
 };
+
+/// Null where the value is none of the metric's states.
+const std::string* stateName(const Metric& metric, double value);
 
 class MetricRegistry;
 using MetricsPtr = std::shared_ptr<const MetricRegistry>;
