@@ -22,8 +22,7 @@ enum class Replace : std::uint8_t { No, Yes };
 class OutputFile {
 public:
     /// Throws Error where the destination is one of `inputs`, or exists and may not be replaced.
-    OutputFile(std::filesystem::path destination, Replace replace,
-               std::span<const std::filesystem::path> inputs = {});
+    OutputFile(std::filesystem::path destination, Replace replace, std::span<const std::filesystem::path> inputs = {});
     ~OutputFile();
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;

@@ -13,7 +13,20 @@ namespace rhodes {
 namespace {
 
 enum class Measure : std::uint8_t {
-    Number, Power, Energy, Length, Mass, Volume, Temperature, Kelvin, Time, Voltage, Current, Bits, Compute, Money
+    Number,
+    Power,
+    Energy,
+    Length,
+    Mass,
+    Volume,
+    Temperature,
+    Kelvin,
+    Time,
+    Voltage,
+    Current,
+    Bits,
+    Compute,
+    Money
 };
 
 /// A value in this unit is `value × factor + zero` in its measure's base unit.

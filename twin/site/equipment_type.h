@@ -50,6 +50,8 @@ struct EquipmentType {
     /// Throw Error where neither the type nor the schema has the figure.
     double number(std::string_view key) const;
     const std::string& word(std::string_view key) const;
+    /// Adds the figure, or replaces the one with its key.
+    void set(Figure figure);
 };
 
 } // namespace rhodes

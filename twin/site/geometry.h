@@ -26,10 +26,7 @@ struct Box {
 
     /// From this box's own axes, with the origin at `base`, into the space that it stands in.
     glm::vec3 toOuter(glm::vec3 point) const { return base + turned(point); }
-    glm::vec3 turned(glm::vec3 v) const
-    {
-        return {xAxis.x * v.x - xAxis.y * v.y, xAxis.y * v.x + xAxis.x * v.y, v.z};
-    }
+    glm::vec3 turned(glm::vec3 v) const { return {xAxis.x * v.x - xAxis.y * v.y, xAxis.y * v.x + xAxis.x * v.y, v.z}; }
     /// A box given in this one's axes, in the space that this one stands in.
     Box toOuter(const Box& inner) const
     {
@@ -38,5 +35,8 @@ struct Box {
     glm::vec3 centre() const { return base + glm::vec3(0, 0, size.z / 2); }
     Bounds bounds() const;
 };
+
+/// The place of one of `count` like parts, such as GPUs, in a grid across the front of a box of this size.
+Box cellBox(glm::vec3 outerSize, unsigned index, unsigned count);
 
 } // namespace rhodes

@@ -2,6 +2,7 @@
 
 #include "twin/site/id.h"
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -25,6 +26,8 @@ public:
     std::span<const Feed> all() const { return m_bySource; }
     std::span<const Feed> into(ObjectId object) const;
     std::span<const Feed> outOf(ObjectId object) const;
+    /// An object that supplies itself, however indirectly.
+    std::optional<ObjectId> findCycle() const;
 
 private:
     std::vector<Feed> m_bySource;

@@ -8,6 +8,7 @@ namespace rhodes {
 struct Host {
     std::string name;
     std::uint32_t gpuCount = 0; ///< Only those that the data shows; they are named gpu-1 onwards.
+    Kind kind = Kind::Server;   ///< Other equipment, such as a CDU, stands in rows of its own.
 };
 
 /// A site with no objects, to lay hosts out in.

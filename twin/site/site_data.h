@@ -11,6 +11,10 @@
 
 namespace rhodes {
 
+/// The most objects that a site can have, which is room for over 20 million GPUs with their links.
+inline constexpr std::uint32_t mostObjects = 100'000'000;
+inline constexpr std::size_t deepestTree = 32;
+
 /// A named place in a parent. Every copy of a rack shares the slots of its contents, which is why a
 /// million GPUs need no million names or positions.
 struct Slot {

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "twin/core/yaml.h"
+#include "twin/site/equipment_type.h"
+
+#include <deque>
+#include <map>
+
+namespace rhodes {
+
+/// A type together with the types that it is like.
+struct Definition {
+    EquipmentType type;
+    std::vector<const Yaml*> layers; ///< What was written for it, the most basic first.
+
+    /// The items under a key in every layer, since a type adds to what it is like.
+    std::vector<const Yaml*> itemsOf(std::string_view key) const;
+    /// The value in the last layer that has the key.
+    const Yaml* find(std::string_view key) const;
+};
+
+/// The types that one site file can name: its own, then the built-in ones, then the bare kinds.
+class Catalogue {
+public:
+    /// `file` must outlive the catalogue. Models are read only from `folder`.
+    Catalogue(const Yaml& file, std::filesystem::path folder);
+
+    const Definition& root() const { return *m_root; }
+    /// Throws InputError at `where`, naming the nearest type.
+    const Definition& named(const std::string& name, const Yaml& where);
+    /// `base` as an entry of `contains` changes it, which is `base` itself where the entry only places it.
+    const Definition& refined(const Definition& base, const Yaml& entry, const std::vector<std::string>& entryKeys);
+
+private:
+    const Definition& lookUp(const std::string& name, const Yaml& where, const Yaml* skipped);
+    const Definition& define(const Yaml& written);
+    const Definition& bare(Kind kind);
+    const Definition& layered(Definition base, const Yaml& layer, std::vector<std::string> otherKeys);
+    std::string modelPath(const Yaml& model) const;
+
+    std::filesystem::path m_folder;
+    std::map<std::string, const Yaml*> m_own;
+    std::deque<Definition> m_definitions;
+    std::map<const Yaml*, const Definition*> m_defined; ///< Null while it is being defined.
+    std::map<std::pair<const Definition*, const Yaml*>, const Definition*> m_refined;
+    PerKind<const Definition*> m_bare;
+    std::size_t m_likeDepth = 0;
+    const Definition* m_root = nullptr;
+};
+
+} // namespace rhodes

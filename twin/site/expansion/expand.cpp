@@ -1,0 +1,242 @@
+#include "twin/site/expansion/expand.h"
+
+#include "twin/core/text.h"
+#include "twin/site/expansion/layout.h"
+#include "twin/site/expansion/wiring.h"
+#include "twin/site/figures.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace rhodes {
+namespace {
+
+constexpr std::size_t mostSlots = 2'000'000;
+constexpr std::size_t longestName = 100;
+
+/// Which type stands in for which, by lower-case name.
+using Swaps = std::map<std::string, const Yaml*>;
+
+/// A type as it is used in one site. It is laid out and wired once, and then copied wherever it stands.
+struct Template {
+    struct Child {
+        Template* part = nullptr;
+        std::uint32_t slot = 0;
+    };
+
+    const Definition* definition = nullptr;
+    std::uint32_t type = 0;
+    Box box;
+    std::vector<Child> children;
+    std::uint64_t objectCount = 1;
+    std::size_t levels = 1;
+    std::size_t copiesLeft = 0;
+    bool planned = false;
+    Tree tree;
+};
+
+const std::vector<std::string>& entryKeys()
+{
+    static const auto keys = [] {
+        std::vector<std::string> all{"name", "type", "count", "first", "tags"};
+        all.insert(all.end(), layoutKeys().begin(), layoutKeys().end());
+        return all;
+    }();
+    return keys;
+}
+
+std::string entryName(const Yaml& written, Kind kind)
+{
+    std::string name = written.textOr("name", kindName(kind));
+    const bool hasControl = std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; });
+    if (name.empty() || name.size() > longestName || name == "." || hasControl ||
+        name.find_first_of("/*{}@") != std::string::npos)
+        written.fail(
+            fmt::format(R"("{}" cannot be a name: use 1 to {} characters, without / * {{ }} or @)", name, longestName));
+    return name;
+}
+
+/// Plans every template, which costs little and settles the size of the site, before it builds any.
+class Expander {
+public:
+    Expander(const Yaml& file, const std::filesystem::path& folder) : m_file(file), m_catalogue(file, folder) {}
+
+    SiteData expand()
+    {
+        Template& root = plan(m_catalogue.root(), {}, m_file, 1);
+        if (root.children.empty())
+            m_file.fail(R"(this is not a site: it has no "contains" list)");
+        for (Template* part : m_planned)
+            build(*part);
+        m_site.tree = std::move(root.tree);
+        m_site.tree.nodes.front().slot = std::uint32_t(m_site.slots.size());
+        m_site.slots.push_back({.type = root.type, .box = root.box});
+        addAliases(m_file, m_site);
+        return std::move(m_site);
+    }
+
+private:
+    Template& plan(const Definition& definition, Swaps swaps, const Yaml& usedAt, std::size_t depth)
+    {
+        const auto contents = definition.itemsOf("contains");
+        addSwaps(definition, swaps);
+        Template& result = m_templates[{&definition, contents.empty() ? Swaps() : swaps}];
+        if (result.definition && !result.planned)
+            usedAt.fail(fmt::format(R"(the type "{}" contains itself)", definition.type.name));
+        if (depth + result.levels > deepestTree)
+            usedAt.fail(fmt::format("objects nest deeper than the limit of {}", deepestTree));
+        if (result.planned)
+            return result;
+        if (definition.type.kind == Kind::Link && !contents.empty())
+            contents.front()->fail("a link cannot contain anything");
+        result.definition = &definition;
+        const auto [type, isNew] = m_types.try_emplace(&definition, std::uint32_t(m_site.types.size()));
+        if (isNew)
+            m_site.types.push_back(definition.type);
+        result.type = type->second;
+
+        std::vector<LayoutEntry> entries;
+        std::vector<Template*> parts;
+        for (const Yaml* written : contents) {
+            parts.push_back(&plan(typeOf(*written, swaps), swaps, *written, depth + 1));
+            entries.push_back(layoutEntry(*written, *parts.back()));
+        }
+        result.box = layOut(definition, entries);
+        std::unordered_set<std::string> names;
+        for (std::size_t index = 0; index < entries.size(); ++index)
+            addChildren(result, entries[index], *parts[index], names);
+        // Every template is built once, so many large ones cost more than the site that holds them.
+        if ((m_objectsToBuild += result.objectCount) > 4ULL * mostObjects)
+            usedAt.fail("the site's types together are too large to expand");
+        result.planned = true;
+        m_planned.push_back(&result);
+        return result;
+    }
+
+    void addSwaps(const Definition& definition, Swaps& swaps)
+    {
+        // What an outer type asks for wins, and then what the type adds to those it is like.
+        for (auto layer = definition.layers.size(); layer-- > 0;)
+            if (const Yaml* written = definition.layers[layer]->find("swap"))
+                for (const Yaml& swap : written->entries()) {
+                    m_catalogue.named(swap.key(), swap);
+                    m_catalogue.named(swap.text(), swap);
+                    swaps.emplace(lowered(swap.key()), &swap);
+                }
+    }
+
+    const Definition& typeOf(const Yaml& entry, const Swaps& swaps)
+    {
+        if (!entry.find("type"))
+            for (const Yaml& value : entry.entries())
+                if (nearestName(value.key(), entryKeys()) == "type")
+                    value.fail(unknownName("key", value.key(), entryKeys()));
+        const Yaml& name = entry.at("type");
+        const auto swapped = swaps.find(lowered(name.text()));
+        const Yaml& used = swapped == swaps.end() ? name : *swapped->second;
+        return m_catalogue.refined(m_catalogue.named(used.text(), used), entry, entryKeys());
+    }
+
+    LayoutEntry layoutEntry(const Yaml& written, const Template& part)
+    {
+        const Kind kind = part.definition->type.kind;
+        LayoutEntry entry{&written, entryName(written, kind), kind, part.box.size};
+        if (const Yaml* count = written.find("count"))
+            entry.count = count->located([&] { return parseInteger(readMarked(*count).text, 1, mostSlots); });
+        if ((m_slotsAsked += entry.count.value_or(1)) > mostSlots)
+            failTooManySlots(written);
+        return entry;
+    }
+
+    void addChildren(Template& parent, const LayoutEntry& entry, Template& part, std::unordered_set<std::string>& names)
+    {
+        const Yaml& written = *entry.written;
+        parent.objectCount += part.objectCount * entry.boxes.size();
+        parent.levels = std::max(parent.levels, part.levels + 1);
+        if (parent.objectCount > mostObjects)
+            written.fail(fmt::format("this would make {} objects, past the limit of {}",
+                                     withThousands(std::int64_t(parent.objectCount)), withThousands(mostObjects)));
+        if (m_site.slots.size() + entry.boxes.size() > mostSlots)
+            failTooManySlots(written);
+
+        Slot slot{.type = part.type};
+        if (const Yaml* count = written.find("count"))
+            slot.countBasis = readMarked(*count).basis;
+        if (const Yaml* tags = written.find("tags"))
+            for (const Yaml& tag : tags->entries())
+                slot.tags.emplace(tag.key(), tag.text());
+        const Yaml* first = written.find("first");
+        const bool numbered = entry.count || first || entry.boxes.size() > 1;
+        std::int64_t number = first ? first->integer(0, mostObjects) : 1;
+        const auto digits =
+            std::max(std::to_string(number + std::ssize(entry.boxes) - 1).size(), first ? first->text().size() : 0);
+        for (const Box& box : entry.boxes) {
+            slot.name = numbered ? fmt::format("{}-{:0{}}", entry.name, number++, digits) : entry.name;
+            slot.box = box;
+            if (!names.insert(lowered(slot.name)).second)
+                written.fail(fmt::format(R"(two objects here are named "{}"; give one another "name")", slot.name));
+            parent.children.push_back({&part, std::uint32_t(m_site.slots.size())});
+            m_site.slots.push_back(slot);
+            ++part.copiesLeft;
+        }
+    }
+
+    [[noreturn]] static void failTooManySlots(const Yaml& written)
+    {
+        written.fail(fmt::format(
+            "the counts in the file add up past the limit of {}; repeat a type that holds many objects instead",
+            withThousands(mostSlots)));
+    }
+
+    void build(Template& built)
+    {
+        Tree& tree = built.tree;
+        std::size_t links = 0;
+        std::size_t feeds = 0;
+        for (const auto [part, slot] : built.children) {
+            links += part->tree.linkEnds.size();
+            feeds += part->tree.power.size() + part->tree.coolant.size();
+        }
+        if (feeds > mostFeeds)
+            m_file.fail(fmt::format("the site has more than the limit of {} feeds", withThousands(mostFeeds)));
+        tree.nodes.reserve(built.objectCount);
+        tree.linkEnds.reserve(links);
+        tree.nodes.emplace_back();
+        if (built.definition->type.kind == Kind::Link)
+            tree.linkEnds.push_back(unconnected);
+        for (const auto [part, slot] : built.children) {
+            tree.append(part->tree, slot);
+            if (--part->copiesLeft == 0)
+                part->tree = {};
+        }
+        wire(*built.definition, tree, m_site);
+    }
+
+    const Yaml& m_file;
+    Catalogue m_catalogue;
+    SiteData m_site;
+    std::map<std::pair<const Definition*, Swaps>, Template> m_templates;
+    std::vector<Template*> m_planned; ///< Parts come before the templates that hold them.
+    std::map<const Definition*, std::uint32_t> m_types;
+    std::size_t m_slotsAsked = 0;
+    std::uint64_t m_objectsToBuild = 0;
+};
+
+} // namespace
+
+SitePtr expandSite(const Yaml& file, std::string name, const std::filesystem::path& folder)
+{
+    SiteData data = Expander(file, folder).expand();
+    data.name = std::move(name);
+    if (EquipmentType& root = data.types[data.slots.back().type]; root.title.empty())
+        root.title = data.name;
+    try {
+        return std::make_shared<const Site>(std::move(data));
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", file.location().file, error.what()));
+    }
+}
+
+} // namespace rhodes

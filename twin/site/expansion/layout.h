@@ -1,0 +1,25 @@
+#pragma once
+
+#include "twin/site/expansion/catalogue.h"
+#include "twin/site/geometry.h"
+
+namespace rhodes {
+
+/// One entry of `contains`, to be given places.
+struct LayoutEntry {
+    const Yaml* written = nullptr;
+    std::string name;
+    Kind kind = Kind::Site;
+    glm::vec3 size{0};                  ///< Of one object; 0 where its type leaves a dimension open.
+    std::optional<std::uint32_t> count; ///< As written.
+    std::vector<Box> boxes;             ///< The result, in the parent's axes.
+};
+
+/// The keys of an entry that say where its objects stand.
+const std::vector<std::string>& layoutKeys();
+
+/// Fills in each entry's boxes, and gives the parent's box: its size, and where its centre lies among
+/// the coordinates that the entries were written in.
+Box layOut(const Definition& parent, std::span<LayoutEntry> entries);
+
+} // namespace rhodes

@@ -1,0 +1,108 @@
+#include "twin/site/expansion/pattern.h"
+
+#include "twin/core/text.h"
+#include "twin/site/site.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+namespace rhodes {
+namespace {
+
+/// The pattern for one name.
+class NamePattern {
+public:
+    explicit NamePattern(std::string_view text) : m_text(lowered(text))
+    {
+        const auto open = m_text.find('{');
+        if (open == std::string::npos)
+            return;
+        const auto dots = m_text.find("..", open);
+        const auto close = m_text.find('}', open);
+        if (dots == std::string::npos || close < dots || close != m_text.size() - 1)
+            throw Error(fmt::format(R"(in "{}", a range ends the name, as in rack-{{1..4}})", text));
+        m_numbers = {parseInteger(m_text.substr(open + 1, dots - open - 1), 0, mostObjects),
+                     parseInteger(m_text.substr(dots + 2, close - dots - 2), 0, mostObjects)};
+        m_text.resize(open);
+    }
+
+    bool matches(std::string_view written) const
+    {
+        std::string name = lowered(written);
+        if (m_numbers) {
+            const auto digits = name.find_last_not_of("0123456789") + 1;
+            std::int64_t number = -1;
+            std::from_chars(name.data() + digits, name.data() + name.size(), number);
+            if (number < m_numbers->first || number > m_numbers->second)
+                return false;
+            name.resize(digits);
+        }
+        const auto pieces = split(m_text, '*');
+        if (pieces.size() == 1 || !name.starts_with(pieces.front()))
+            return name == m_text;
+        std::size_t at = pieces.front().size();
+        for (const std::string_view piece : std::span(pieces).subspan(1, pieces.size() - 2)) {
+            at = name.find(piece, at);
+            if (at == std::string::npos)
+                return false;
+            at += piece.size();
+        }
+        return std::string_view(name).substr(at).ends_with(pieces.back());
+    }
+
+private:
+    std::string m_text;
+    std::optional<std::pair<std::int64_t, std::int64_t>> m_numbers;
+};
+
+std::vector<ObjectId> matchChildren(std::span<const ObjectId> parents, std::string_view part, const Tree& tree,
+                                    std::span<const Slot> slots)
+{
+    const NamePattern pattern(part);
+    enum class Verdict : std::uint8_t { Unknown, No, Yes };
+    std::vector<Verdict> bySlot(slots.size());
+    std::vector<ObjectId> matched;
+    for (const ObjectId parent : parents)
+        for (const ObjectId child : Children(tree, parent)) {
+            const std::uint32_t slot = tree.nodes[child.index].slot;
+            if (bySlot[slot] == Verdict::Unknown)
+                bySlot[slot] = pattern.matches(slots[slot].name) ? Verdict::Yes : Verdict::No;
+            if (bySlot[slot] == Verdict::Yes)
+                matched.push_back(child);
+        }
+    if (!matched.empty())
+        return matched;
+
+    std::set<std::string> names;
+    for (std::size_t slot = 0; slot < slots.size(); ++slot)
+        if (bySlot[slot] == Verdict::No) {
+            const std::string& name = slots[slot].name;
+            const auto digits = name.find_last_not_of("0123456789") + 1;
+            names.insert(part.ends_with('*') && digits < name.size() ? name.substr(0, digits) + '*' : name);
+        }
+    throw Error(unknownName("object", part, std::vector(names.begin(), names.end())));
+}
+
+} // namespace
+
+std::vector<ObjectId> matchPatterns(const Yaml& patterns, const Tree& tree, std::span<const Slot> slots)
+{
+    std::vector<ObjectId> all;
+    for (const Yaml& pattern : patterns.items()) {
+        std::vector<ObjectId> reached{rootObject};
+        for (const std::string_view part : split(pattern.text(), '/'))
+            if (part != "." && !part.empty())
+                reached = pattern.located([&] { return matchChildren(reached, part, tree, slots); });
+        all.insert(all.end(), reached.begin(), reached.end());
+        if (all.size() > mostObjects)
+            pattern.fail("the patterns name more objects than a site can hold");
+    }
+    if (all.empty())
+        patterns.fail(fmt::format(R"("{}" names no object)", patterns.key()));
+    return all;
+}
+
+} // namespace rhodes

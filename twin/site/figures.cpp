@@ -1,0 +1,112 @@
+#include "twin/site/figures.h"
+
+#include "twin/core/text.h"
+#include "twin/core/units.h"
+#include "twin/core/yaml.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace rhodes {
+namespace {
+
+FigureSchema readSchema(const Yaml& definition)
+{
+    definition.allowKeys({"title", "unit", "least", "most", "default", "words"});
+    FigureSchema schema{.key = definition.key(),
+                        .title = definition.textOr("title", definition.key()),
+                        .unit = definition.textOr("unit", ""),
+                        .most = std::numeric_limits<double>::infinity()};
+    for (const Yaml& word : definition.itemsOf("words"))
+        schema.words.push_back(word.text());
+    if (const Yaml* least = definition.find("least"))
+        schema.least = least->quantity(schema.unit);
+    if (const Yaml* most = definition.find("most"))
+        schema.most = most->quantity(schema.unit);
+    if (const Yaml* fallback = definition.find("default"))
+        schema.fallback = readFigure(*fallback, schema);
+    return schema;
+}
+
+PerKind<std::vector<FigureSchema>> readSchemas()
+{
+    PerKind<std::vector<FigureSchema>> schemas;
+    const Yaml file = Yaml::load(builtinFile("figures.yaml"));
+    for (const Yaml& section : file.entries())
+        for (const Yaml& definition : section.entries())
+            schemas[section.located([&] { return parseKind(section.key()); })].push_back(readSchema(definition));
+    constexpr double longestMetres = 100'000;
+    for (auto& ofKind : schemas.values)
+        for (const auto& [key, title] : {std::pair{"width", "Width"}, {"depth", "Depth"}, {"height", "Height"}})
+            ofKind.push_back({.key = key, .title = title, .unit = "m", .most = longestMetres});
+    return schemas;
+}
+
+} // namespace
+
+std::span<const FigureSchema> figureSchemas(Kind kind)
+{
+    static const auto schemas = readSchemas();
+    return schemas[kind];
+}
+
+MarkedText readMarked(const Yaml& value)
+{
+    const std::string_view text = value.text();
+    const auto open = text.rfind('(');
+    if (open == std::string_view::npos || !text.ends_with(')'))
+        return {std::string(text)};
+    const auto mark = text.substr(open + 1, text.size() - open - 2);
+    std::vector<std::string> marks;
+    for (const Basis basis : {Basis::Assumed, Basis::Reported, Basis::Published})
+        if (marks.emplace_back(basisName(basis)) == lowered(trimmed(mark)))
+            return {std::string(trimmed(text.substr(0, open))), basis};
+    value.fail(unknownName("mark", mark, marks));
+}
+
+Figure readFigure(const Yaml& value, const FigureSchema& schema)
+{
+    const MarkedText marked = readMarked(value);
+    Figure figure{.key = schema.key, .basis = marked.basis};
+    if (!schema.words.empty()) {
+        const auto word = std::ranges::find(schema.words, lowered(marked.text), lowered);
+        if (word == schema.words.end())
+            value.fail(unknownName(schema.key, marked.text, schema.words));
+        figure.word = *word;
+        return figure;
+    }
+    figure.number = value.located([&] { return parseQuantity(marked.text, schema.unit); });
+    if (figure.number < schema.least || figure.number > schema.most) {
+        const bool low = figure.number < schema.least;
+        value.fail(fmt::format("{} is {}, but can be at {} {}", schema.key, marked.text, low ? "least" : "most",
+                               formatQuantity(low ? schema.least : schema.most, schema.unit).joined()));
+    }
+    return figure;
+}
+
+std::vector<std::string> shapesOf(Kind kind)
+{
+    switch (kind) {
+    case Kind::Building:
+    case Kind::Hall:
+        return {"shell", "tent", "office"};
+    case Kind::Yard:
+        return {"paved", "fenced", "parking"};
+    case Kind::Rack:
+        return {"cabinet", "open", "tank"};
+    case Kind::Generator:
+        return {"turbine", "engine", "diesel", "fuel-cell"};
+    case Kind::Tank:
+        return {"upright", "horizontal"};
+    case Kind::Switchgear:
+        return {"cabinets", "open-air"};
+    case Kind::Grid:
+        return {"gantry", "pylon"};
+    default:
+        return {};
+    }
+}
+
+} // namespace rhodes
