@@ -35,8 +35,9 @@ PerKind<std::vector<FigureSchema>> readSchemas()
     PerKind<std::vector<FigureSchema>> schemas;
     const Yaml file = Yaml::load(builtinFile("figures.yaml"));
     for (const Yaml& section : file.entries())
-        for (const Yaml& definition : section.entries())
-            schemas[section.located([&] { return parseKind(section.key()); })].push_back(readSchema(definition));
+        for (const std::string_view kind : split(section.key(), ' '))
+            for (const Yaml& definition : section.entries())
+                schemas[section.located([&] { return parseKind(kind); })].push_back(readSchema(definition));
     constexpr double longestMetres = 100'000;
     for (auto& ofKind : schemas.values)
         for (const auto& [key, title] : {std::pair{"width", "Width"}, {"depth", "Depth"}, {"height", "Height"}})

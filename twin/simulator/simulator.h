@@ -1,0 +1,60 @@
+#pragma once
+
+#include "twin/simulator/scenario.h"
+#include "twin/simulator/summary.h"
+#include "twin/state/event.h"
+#include "twin/state/frame.h"
+
+namespace rhodes {
+
+/// What is not given here comes from the scenario, or else is a step of 1 s from a fixed summer day.
+struct SimulatorOptions {
+    std::optional<Time> start;
+    std::optional<Duration> step;
+    std::uint64_t seed = 1;
+    std::optional<bool> randomFaults;
+};
+
+/// Follows a site from the grid to its jobs. One thread uses it at a time; any may read its frames.
+class Simulator {
+public:
+    /// Starts in the steady state. Throws Error where the scenario does not fit the site.
+    explicit Simulator(SitePtr site, const Scenario& scenario = {}, const SimulatorOptions& options = {});
+    /// Continues from `checkpoint()`. Throws Error for one that is damaged or of another version.
+    static Simulator resume(SitePtr site, std::string_view checkpoint);
+    Simulator(Simulator&&) noexcept;
+    Simulator& operator=(Simulator&&) noexcept;
+    ~Simulator();
+
+    const SitePtr& site() const;
+    const Scenario& scenario() const;
+    Time start() const;
+    Time now() const;
+    Duration stepLength() const;
+    void setStepLength(Duration step);
+
+    /// Advances by one step, or less if that would pass `limit`.
+    void step(Time limit = Time::max());
+    /// One that is due takes effect at once. Throws Error where it makes no sense for the object.
+    void intervene(const Intervention& intervention);
+
+    /// The built-in metrics that it can give for this site.
+    std::vector<MetricId> metrics() const;
+    /// The state now, with power as the mean over the last step. Unchanged health shares its chunks.
+    FramePtr frame(std::span<const MetricId> metrics);
+    /// Those since the last call, in order.
+    std::vector<Event> takeEvents();
+    /// The jobs that began, ended or took a new server since the last call.
+    std::vector<Job> takeJobs();
+    RunSummary summary() const;
+    /// All of its state, with its scenario.
+    std::string checkpoint() const;
+
+private:
+    struct Parts;
+    explicit Simulator(std::unique_ptr<Parts> parts);
+
+    std::unique_ptr<Parts> m_parts;
+};
+
+} // namespace rhodes

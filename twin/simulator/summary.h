@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rhodes {
+
+/// One result of a run. It has no value where it means nothing, as PUE without any IT load.
+struct Result {
+    std::string key; ///< As in JSON: "it_energy_mwh".
+    std::string title;
+    std::string unit; ///< "%" marks a fraction, which is shown as a percentage.
+    std::optional<double> value;
+};
+
+struct RunSummary {
+    std::vector<Result> results;
+    std::map<std::string, std::int64_t> interruptionsByCause;
+
+    /// NaN where it has no value. Throws Error for an unknown key.
+    double operator[](std::string_view key) const;
+};
+
+/// "96.8 MWh", "85.3 %", "none".
+std::string formatResult(const Result& result);
+
+/// Each result at that fraction of the way through the sorted runs; 0.5 is the median.
+std::vector<Result> percentile(const std::vector<RunSummary>& runs, double fraction);
+
+} // namespace rhodes
