@@ -61,6 +61,8 @@ function(rhodes_target name)
         add_library(${name} STATIC ${sources})
     endif()
     set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC})
+    # CMake 3.25 would otherwise overlook a source that is added after the first build.
+    file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${name}_autogen/timestamp)
     target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
     target_link_libraries(${name} PUBLIC ${arg_LINKS})
     # Qt's `slots` and `signals` macros would swallow ordinary names: write Q_SLOTS and Q_SIGNALS.

@@ -1,0 +1,163 @@
+# The racks, halls and plant of Colossus, which other sites build on. An unmarked figure is assumed.
+
+colossus-server:
+  like: hgx-h100
+  contains:
+    - {name: rail, type: 400g-dr4, count: 8 (reported)}
+    - {name: frontend, type: 400g-dr4, role: frontend}
+
+colossus-rack:
+  kind: rack
+  title: Liquid-cooled GPU rack
+  width: 600 mm
+  depth: 1200 mm
+  height: 2258 mm
+  units: 48
+  mass: 1200 kg
+  rating: 70 kW
+  contains:
+    - {type: rack-cdu}
+    - {type: colossus-server, count: 8 (reported), u: 6, every: 5}
+    - {type: rack-manifold, count: 8 (reported), u: 5, every: 5}
+    - {type: rear-door}
+  coolant:
+    - {from: cdu, to: manifold-*}
+    - {from: manifold-*, to: server-*}
+
+# Eight racks, each fed from both busways.
+colossus-array:
+  kind: row
+  title: Array of eight GPU racks
+  contains:
+    - {type: colossus-rack, count: 8 (reported)}
+    - {name: busway-a, type: busway-1000a, along: rack, offset: -0.15 m}
+    - {name: busway-b, type: busway-1000a, along: rack, offset: -0.45 m}
+  power:
+    - {from: busway-*, to: rack-*, mode: all}
+
+door-cooled-rack: {kind: rack, rating: 50 kW, units: 48, contains: [{type: rear-door}]}
+
+colossus-leaf-rack:
+  like: door-cooled-rack
+  title: Leaf switch rack
+  contains:
+    - {name: leaf, type: sn5600, count: 14, every: 3, contains: [{name: up, type: 400g-dr4, count: 64}]}
+    - {name: frontend, type: sn5600, u: 45, contains: [{name: up, type: 400g-dr4, role: frontend, count: 8}]}
+
+colossus-spine-rack:
+  like: door-cooled-rack
+  title: Spine switch rack
+  contains:
+    - {name: spine, type: sn5600, count: 14, every: 3, contains: [{name: up, type: 400g-dr, count: 64}]}
+
+colossus-core-rack:
+  like: door-cooled-rack
+  title: Core switch rack
+  contains:
+    - {name: core, type: sn5600, count: 14, every: 3}
+
+colossus-storage-rack:
+  like: door-cooled-rack
+  title: Storage rack
+  contains:
+    - {type: storage-server, count: 20, every: 2, contains: [{name: frontend, type: 400g-dr4, role: frontend}]}
+    - {name: frontend, type: sn5600, u: 45, contains: [{name: up, type: 400g-dr, role: frontend, count: 2}]}
+
+# The leaves and spines of one line of seven arrays, which is a pod of 3,584 GPUs.
+colossus-network-row:
+  kind: row
+  title: Network row
+  contains:
+    - {type: colossus-leaf-rack, count: 4}
+    - {type: colossus-spine-rack, count: 4, first: 5}
+    - {name: busway-a, type: busway-1000a, along: rack, offset: -0.15 m}
+    - {name: busway-b, type: busway-1000a, along: rack, offset: -0.45 m}
+  power:
+    - {from: busway-*, to: rack-*, mode: all}
+  fabric:
+    - {links: "rack-{1..4}/leaf-*/up-*", to: "rack-{5..8}/spine-*"}
+
+colossus-hall:
+  kind: hall
+  title: GPU hall
+  height: 7 m
+  margin: 2.5 m
+  contains:
+    - {name: array, type: colossus-array, count: 49, columns: 7, spacing: [1.2 m, 2.4 m], alternate: true}
+    - {name: network, type: colossus-network-row, count: 7, columns: 1, spacing: [1.2 m, 2.4 m], alternate: true, east_of: array, gap: 1.2 m}
+    - {name: storage, type: colossus-array, title: Storage row, swap: {colossus-rack: colossus-storage-rack}, count: 2, spacing: [1.2 m, 0 m], north_of: array, gap: 2.4 m, align: west, turn: 180}
+    - {name: cpu, type: colossus-array, title: CPU row, swap: {colossus-rack: colossus-storage-rack, storage-server: cpu-server}, count: 2, spacing: [1.2 m, 0 m], east_of: storage, gap: 1.2 m, turn: 180}
+    - {type: fibre-tray, along: [array, network, storage], offset: 0.95 m}
+    - {name: cross-tray, type: fibre-tray, across: [array, network, storage], count: 9, overhang: 0.6 m, z: 3.3 m}
+    - {name: main, type: coolant-main, along: [array, network, storage], offset: 1.3 m, z: -0.6 m}
+  coolant:
+    - {from: "main-{1..7}", to: array-*/rack-*/cdu}
+    - {from: "main-{1..7}", to: array-*/rack-*/door}
+    - {from: "main-{1..7}", to: network-*/rack-*/door}
+    - {from: main-8, to: [storage-*/rack-*/door, cpu-*/rack-*/door]}
+  fabric:
+    # Rails: link i of each of an array's 64 servers joins leaf i of that array's eight.
+    - {links: array-*/rack-*/server-*/rail-*, to: "network-*/rack-{1..4}/leaf-*", groups: 49}
+    - {links: array-*/rack-*/server-*/frontend, to: "network-*/rack-{1..4}/frontend", groups: 28}
+    - {links: "network-*/rack-{1..4}/frontend/up-*", to: storage-*/rack-*/frontend}
+    - {links: storage-*/rack-*/server-*/frontend, to: storage-*/rack-*/frontend, groups: 16}
+    - {links: cpu-*/rack-*/server-*/frontend, to: cpu-*/rack-*/frontend, groups: 16}
+
+# 784 core switches, enough for four halls without blocking.
+colossus-core:
+  kind: hall
+  title: Core network room
+  height: 7 m
+  margin: 2.5 m
+  contains:
+    - {type: colossus-array, title: Core row, swap: {colossus-rack: colossus-core-rack}, count: 7, columns: 1, spacing: [0 m, 5 m]}
+    - {name: frontend, type: door-cooled-rack, title: Front-end core rack, north_of: row, gap: 5 m, contains: [{type: sn5600, count: 4, every: 3}]}
+    - {type: fibre-tray, along: [row, frontend], offset: 0.95 m}
+    - {name: cross-tray, type: fibre-tray, across: [row, frontend], count: 2, overhang: 0.6 m, z: 3.3 m}
+    - {name: main, type: coolant-main, across: [row, frontend], offset: 3.2 m, z: -0.6 m}
+  power:
+    - {from: row-7/busway-*, to: frontend}
+  coolant:
+    - {from: main, to: [row-*/rack-*/door, frontend/door]}
+
+# One hall's feeder and transformers. Fourteen serve its GPUs and two its other racks.
+colossus-hall-power:
+  kind: yard
+  title: Hall transformers
+  margin: 1.2 m
+  contains:
+    - {type: hall-transformer, count: 16, columns: 8, spacing: [1.2 m, 1.8 m]}
+    - {type: switchgear, title: 34.5 kV switchgear, voltage: 34.5 kV, width: 12 m, depth: 2 m, south_of: transformer}
+    - {name: feeder, type: feeder-breaker, rating: 40 MW, west_of: switchgear}
+  power:
+    - {from: feeder, to: switchgear}
+    - {from: switchgear, to: transformer-*}
+
+colossus-chiller-plant:
+  kind: yard
+  title: Chiller plant
+  margin: 1 m
+  contains:
+    - {type: loop, title: Chilled water loop, width: 30 m, contains: [{type: plant-pump, count: 5, spacing: [3 m, 0 m]}]}
+    - {type: air-chiller, count: 18, columns: 9, turn: 90, spacing: [1.1 m, 2 m], north_of: loop}
+    - {type: buffer-tank, north_of: chiller, align: west}
+    - {type: hall-transformer, count: 4, spacing: [1.2 m, 0 m], east_of: tank}
+    - {type: switchgear, title: Plant switchboard, voltage: 415 V, east_of: transformer}
+  power:
+    - {from: transformer-*, to: switchgear}
+    - {from: switchgear, to: [chiller-*, loop]}
+  coolant:
+    - {from: [chiller-*, tank], to: loop}
+
+substation-150mw:
+  kind: yard
+  title: 150 MW substation
+  shape: fenced
+  margin: 4 m
+  contains:
+    - {type: grid, title: Utility connection, rating: 150 MW (reported), voltage: 161 kV, width: 34 m, depth: 12 m, height: 14 m}
+    - {type: main-transformer, count: 3, spacing: [4 m, 0 m], north_of: grid, gap: 6 m}
+    - {name: bus, type: switchgear, title: 34.5 kV main bus, voltage: 34.5 kV, shape: open-air, width: 34 m, depth: 12 m, height: 7 m, north_of: transformer, gap: 6 m}
+  power:
+    - {from: grid, to: transformer-*}
+    - {from: transformer-*, to: bus}

@@ -1,0 +1,1 @@
+rhodes_tests(core LINKS rhodes_twin)

@@ -1,0 +1,1 @@
+rhodes_tests(site LINKS rhodes_twin)
