@@ -37,7 +37,7 @@ types:
     power:
       - {from: ups, to: [network-*, storage]}
     coolant:
-      - {from: main, to: [array-*/rack-*/cdu, array-*/rack-*/door, network-*/door, "."]}
+      - {from: main-1, to: [array-*/rack-*/cdu, array-*/rack-*/door, network-*/door, "."]}
     fabric:
       - {links: array-*/rack-*/server-*/rail-*, to: network-*/leaf-*, groups: 2}
       - {links: network-*/leaf-*/up-*, to: network-*/spine-*}
@@ -86,7 +86,7 @@ power:
   - {from: power/transformer-*, to: [building/hall-1/ups, cooling], mode: all}
 
 coolant:
-  - {from: cooling/loop, to: building/hall-1/main}
+  - {from: cooling/loop, to: building/hall-1/main-1}
 
 aliases:
   - {for: building/hall-1/array-*/rack-*/server-*, hostname: "node-#####", first: 0}
