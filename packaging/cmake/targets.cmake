@@ -33,9 +33,10 @@ function(rhodes_lint target)
         endif()
         set(unit ${PROJECT_BINARY_DIR}/tidy/${name}.cpp)
         file(CONFIGURE OUTPUT ${unit} CONTENT "${unit_${folder}}")
+        # The compiler reports deprecations; Clang would also find them inside GCC's std::stable_sort.
         add_custom_target(${name}
             COMMAND ${CLANG_TIDY} --quiet --config-file=${PROJECT_SOURCE_DIR}/.clang-tidy ${unit} --
-                -std=c++20 -fPIC -I${PROJECT_SOURCE_DIR} -isystem${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/include
+                -std=c++20 -fPIC -Wno-deprecated-declarations -I${PROJECT_SOURCE_DIR} -isystem${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/include
                 "-isystem$<JOIN:$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^(/usr/include|${PROJECT_SOURCE_DIR})$>;${PROJECT_BINARY_DIR},;-isystem>"
                 "-D$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>;NDEBUG,;-D>"
             DEPENDS ${target} COMMENT "clang-tidy ${folder}" COMMAND_EXPAND_LISTS VERBATIM)

@@ -21,8 +21,8 @@ std::string sharedData(std::string_view relativePath);
 } // namespace rhodes::test
 
 #define RHODES_TEST(Suite) \
-    const bool registered##Suite = rhodes::test::registerSuite( \
-        #Suite, []() -> std::unique_ptr<QObject> { return std::make_unique<Suite>(); });
+    const bool registered##Suite = \
+        rhodes::test::registerSuite(#Suite, []() -> std::unique_ptr<QObject> { return std::make_unique<Suite>(); });
 
 #define SKIP_WITHOUT(path) \
     if ((path).empty()) \
@@ -32,8 +32,9 @@ std::string sharedData(std::string_view relativePath);
     do { \
         const auto nearActual = double(actual); \
         const auto nearExpected = double(expected); \
-        QVERIFY2(std::abs(nearActual - nearExpected) <= double(tolerance), \
-                 qPrintable(QString(#actual " is %1, not %2").arg(nearActual, 0, 'g', 12).arg(nearExpected, 0, 'g', 12))); \
+        QVERIFY2( \
+            std::abs(nearActual - nearExpected) <= double(tolerance), \
+            qPrintable(QString(#actual " is %1, not %2").arg(nearActual, 0, 'g', 12).arg(nearExpected, 0, 'g', 12))); \
     } while (false)
 
 #define VERIFY_CONTAINS(text, part) \

@@ -70,7 +70,8 @@ private:
         value.m_form = form;
         value.m_line = mark.line + 1;
         value.m_file = m_file;
-        if ((m_treeBytes += sizeof(Yaml)) > largestTreeBytes)
+        m_treeBytes += sizeof(Yaml);
+        if (m_treeBytes > largestTreeBytes)
             value.fail("the file holds more than the limit of 8 million values");
         return value;
     }
@@ -84,7 +85,8 @@ private:
     void chargeCopy(const Yaml& value, std::size_t depth)
     {
         checkDepth(value, depth);
-        if ((m_copyBytes += sizeof(Yaml) + value.m_text.size() + value.m_key.size()) > largestCopyBytes)
+        m_copyBytes += sizeof(Yaml) + value.m_text.size() + value.m_key.size();
+        if (m_copyBytes > largestCopyBytes)
             value.fail("anchors and aliases expand past the limit of 64 MB");
         for (const Yaml& child : value.m_children)
             chargeCopy(child, depth + 1);

@@ -142,18 +142,18 @@ Box Site::box(ObjectId id) const
     return result;
 }
 
-std::optional<ObjectId> Site::enclosing(ObjectId id, Kind wanted) const
+std::optional<ObjectId> Site::enclosing(ObjectId id, Kind kind) const
 {
-    for (; kind(id) != wanted; id = parent(id))
+    for (; m_kinds[id.index] != kind; id = parent(id))
         if (id == rootObject)
             return std::nullopt;
     return id;
 }
 
-Range Site::under(ObjectId id, Kind wanted) const
+Range Site::under(ObjectId id, Kind kind) const
 {
-    const auto all = objects(wanted);
-    const auto first = kind(id) == wanted ? all.begin() + indexInKind(id) : std::ranges::lower_bound(all, id);
+    const auto all = objects(kind);
+    const auto first = m_kinds[id.index] == kind ? all.begin() + indexInKind(id) : std::ranges::lower_bound(all, id);
     const auto most = std::min<std::ptrdiff_t>(m_data.tree.nodes[id.index].size, all.end() - first);
     const auto last = std::lower_bound(first, first + most, subtreeEnd(id));
     return {std::uint32_t(first - all.begin()), std::uint32_t(last - first)};
@@ -165,15 +165,15 @@ ObjectKey Site::key(ObjectId id) const
     return {kind(id), serials.empty() ? indexInKind(id) : serials[indexInKind(id)]};
 }
 
-std::optional<ObjectId> Site::find(ObjectKey wanted) const
+std::optional<ObjectId> Site::find(ObjectKey key) const
 {
-    const auto all = objects(wanted.kind);
-    const auto& serials = m_data.keys[wanted.kind].serials;
+    const auto all = objects(key.kind);
+    const auto& serials = m_data.keys[key.kind].serials;
     if (serials.empty())
-        return wanted.serial < all.size() ? std::optional(all[wanted.serial]) : std::nullopt;
-    const auto& order = m_indicesBySerial[wanted.kind];
-    const auto found = std::ranges::lower_bound(order, wanted.serial, {}, [&](auto index) { return serials[index]; });
-    return found != order.end() && serials[*found] == wanted.serial ? std::optional(all[*found]) : std::nullopt;
+        return key.serial < all.size() ? std::optional(all[key.serial]) : std::nullopt;
+    const auto& order = m_indicesBySerial[key.kind];
+    const auto found = std::ranges::lower_bound(order, key.serial, {}, [&](auto index) { return serials[index]; });
+    return found != order.end() && serials[*found] == key.serial ? std::optional(all[*found]) : std::nullopt;
 }
 
 std::span<const Feed> Site::suppliers(const Network& network, ObjectId id) const

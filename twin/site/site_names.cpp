@@ -89,11 +89,11 @@ std::optional<ObjectId> Site::findAlias(std::string_view text) const
     return match.result();
 }
 
-std::optional<ObjectId> Site::findChild(ObjectId parent, std::string_view wanted) const
+std::optional<ObjectId> Site::findChild(ObjectId parent, std::string_view name) const
 {
-    NameMatch match(wanted);
+    NameMatch match(name);
     for (const ObjectId child : children(parent))
-        if (match.offer(name(child), child))
+        if (match.offer(slot(child).name, child))
             break;
     return match.result();
 }

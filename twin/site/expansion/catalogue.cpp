@@ -75,9 +75,9 @@ const Definition& Catalogue::named(const std::string& name, const Yaml& where)
     return lookUp(name, where, nullptr);
 }
 
-const Definition& Catalogue::refined(const Definition& base, const Yaml& entry,
-                                     const std::vector<std::string>& entryKeys)
+const Definition& Catalogue::refined(const Yaml& name, const Yaml& entry, const std::vector<std::string>& entryKeys)
 {
+    const Definition& base = named(name.text(), name);
     const auto onlyPlaces = [&](const Yaml& value) { return std::ranges::count(entryKeys, value.key()) > 0; };
     if (std::ranges::all_of(entry.entries(), onlyPlaces))
         return base;

@@ -108,7 +108,8 @@ private:
         for (std::size_t index = 0; index < entries.size(); ++index)
             addChildren(result, entries[index], *parts[index], names);
         // Every template is built once, so many large ones cost more than the site that holds them.
-        if ((m_objectsToBuild += result.objectCount) > 4ULL * mostObjects)
+        m_objectsToBuild += result.objectCount;
+        if (m_objectsToBuild > 4ULL * mostObjects)
             usedAt.fail("the site's types together are too large to expand");
         result.planned = true;
         m_planned.push_back(&result);
@@ -136,7 +137,7 @@ private:
         const Yaml& name = entry.at("type");
         const auto swapped = swaps.find(lowered(name.text()));
         const Yaml& used = swapped == swaps.end() ? name : *swapped->second;
-        return m_catalogue.refined(m_catalogue.named(used.text(), used), entry, entryKeys());
+        return m_catalogue.refined(used, entry, entryKeys());
     }
 
     LayoutEntry layoutEntry(const Yaml& written, const Template& part)
@@ -145,7 +146,8 @@ private:
         LayoutEntry entry{&written, entryName(written, kind), kind, part.box.size};
         if (const Yaml* count = written.find("count"))
             entry.count = count->located([&] { return parseInteger(readMarked(*count).text, 1, mostSlots); });
-        if ((m_slotsAsked += entry.count.value_or(1)) > mostSlots)
+        m_slotsAsked += entry.count.value_or(1);
+        if (m_slotsAsked > mostSlots)
             failTooManySlots(written);
         return entry;
     }

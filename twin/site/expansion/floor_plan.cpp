@@ -199,6 +199,7 @@ FloorPlan::Block FloorPlan::blockOf(const Yaml& names) const
         const auto found = m_blocks.find(lowered(name.text()));
         if (found == m_blocks.end()) {
             std::vector<std::string> earlier;
+            earlier.reserve(m_blocks.size());
             for (const auto& [known, block] : m_blocks)
                 earlier.push_back(known);
             name.fail(unknownName("earlier entry", name.text(), earlier));
