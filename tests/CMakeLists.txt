@@ -1,7 +1,8 @@
-find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Qt6 REQUIRED COMPONENTS Network Test)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 rhodes_target(test_support SOURCES ${support} LINKS rhodes_twin Qt6::Test)
+target_link_libraries(test_support PRIVATE Qt6::Network)
 target_compile_definitions(test_support PUBLIC RHODES_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 rhodes_target(test_core_main SOURCES support/mains/core_main.cpp LINKS test_support)
 rhodes_target(test_widgets_main SOURCES support/mains/widgets_main.cpp LINKS test_support Qt6::Widgets)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "importers/feeds/feed_spec.h"
+
+namespace rhodes {
+
+/// A command's own options, followed by FEEDS and what goes with them.
+std::vector<Option> withFeedOptions(std::vector<Option> own);
+
+/// Has no feeds where none was given. Throws Error.
+FeedsConfig readFeedOptions(const Arguments& arguments);
+
+} // namespace rhodes

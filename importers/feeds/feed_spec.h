@@ -1,0 +1,33 @@
+#pragma once
+
+#include "importers/feeds/access.h"
+#include "twin/core/yaml.h"
+
+#include <optional>
+
+namespace rhodes {
+
+/// One feed as the user described it. It holds no secret, so it may be shown and saved.
+struct FeedSpec {
+    std::string name; ///< Unique in its set, and the source's name in a recording. Empty gives "TYPE ADDRESS".
+    std::string type; ///< A FeedType::word.
+    std::vector<std::string> addresses; ///< URLs or HOST:PORT. Only `scrape` takes several.
+    std::string selector;               ///< Limits the Prometheus family to some series: {cluster="a"}.
+    std::optional<Duration> every;      ///< How often to poll, where the type's default will not do.
+    Access access;
+    std::optional<Yaml> entry; ///< As written in a feeds file, for the keys that only its type knows.
+};
+
+/// A feeds file, the FEEDS options, or both.
+struct FeedsConfig {
+    std::vector<FeedSpec> feeds;
+    std::vector<std::filesystem::path> bindingFiles; ///< They take precedence over the built-in ones.
+    std::optional<std::filesystem::path> healthFile; ///< Replaces the built-in health rules.
+    std::optional<FeedSpec> forward;                 ///< A remote-write URL that is sent what the feeds read.
+    std::optional<FeedSpec> alertmanager;
+};
+
+/// Throws Error.
+FeedsConfig loadFeedsFile(const std::filesystem::path& file);
+
+} // namespace rhodes

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rhodes {
+
+/// How a feed names an object.
+struct Address {
+    /// Paths or aliases, of the object or of one that holds it. The first that the site knows counts;
+    /// where it knows none, the first is laid out in the unplaced hall.
+    std::vector<std::string> names;
+    /// Which of the objects of the wanted kind beneath the named one, from 0: a GPU in its host.
+    std::optional<std::uint32_t> index;
+};
+
+} // namespace rhodes
