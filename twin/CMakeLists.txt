@@ -1,9 +1,10 @@
 find_package(SQLite3 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 rhodes_target(rhodes_twin LINKS fmt::fmt glm::glm Threads::Threads HEADERS ${RHODES_STANDARD_HEADERS})
-target_link_libraries(rhodes_twin PRIVATE SQLite::SQLite3 yaml-cpp PkgConfig::zstd)
+target_link_libraries(rhodes_twin PRIVATE SQLite::SQLite3 yaml-cpp PkgConfig::xxhash PkgConfig::zstd)
 
 file(GLOB_RECURSE data_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/data/*)
 set(embed_script ${PROJECT_SOURCE_DIR}/packaging/cmake/embed.cmake)

@@ -6,12 +6,16 @@ namespace rhodes {
 
 Command sitesCommand();
 Command listCommand();
+Command queryCommand();
+Command eventsCommand();
 
 inline std::vector<Command> allCommands()
 {
     return {
         sitesCommand(),
         listCommand(),
+        queryCommand(),
+        eventsCommand(),
     };
 }
 

@@ -28,14 +28,14 @@ public:
     {
         m_path = top == rootObject ? "" : m_site.path(top);
         visit(top);
-        printResult(m_lines);
+        m_lines.flush();
     }
 
 private:
     void visit(ObjectId object)
     {
         if (!m_kind || m_site.kind(object) == *m_kind)
-            addLine(object == rootObject ? std::string_view("/") : m_path);
+            m_lines.text().append(object == rootObject ? std::string_view("/") : m_path) += '\n';
         const std::size_t length = m_path.size();
         for (const ObjectId child : m_site.children(object)) {
             if (length > 0)
@@ -46,20 +46,10 @@ private:
         }
     }
 
-    void addLine(std::string_view line)
-    {
-        constexpr std::size_t batchBytes = 1 << 16;
-        m_lines.append(line) += '\n';
-        if (m_lines.size() >= batchBytes) {
-            printResult(m_lines);
-            m_lines.clear();
-        }
-    }
-
     const Site& m_site;
     const std::optional<Kind>& m_kind;
     std::string m_path;
-    std::string m_lines;
+    ResultBuffer m_lines;
 };
 
 ExitCode printPaths(const Arguments& arguments)

@@ -15,6 +15,26 @@ void printJson(const QJsonObject& object);
 /// Writes a line to standard error.
 void printMessage(std::string_view text);
 
+/// Gathers a long result into writes of a good size.
+class ResultBuffer {
+public:
+    /// For appending whole lines.
+    std::string& text()
+    {
+        if (constexpr std::size_t batchBytes = 1 << 16; m_text.size() >= batchBytes)
+            flush();
+        return m_text;
+    }
+    void flush()
+    {
+        printResult(m_text);
+        m_text.clear();
+    }
+
+private:
+    std::string m_text;
+};
+
 /// While it lives, long work shows a percentage on a terminal, and SIGINT or SIGTERM asks it to stop.
 class TerminalProgress {
 public:

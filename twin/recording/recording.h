@@ -10,7 +10,9 @@
 
 namespace rhodes {
 
+namespace storage {
 class Store;
+}
 class Recording;
 using RecordingPtr = std::shared_ptr<const Recording>;
 
@@ -18,6 +20,7 @@ struct StoredSample {
     Time time;
     double value = missingValue;
     ObjectKey object;
+    SourceId source;
     Origin origin = Origin::Measured;
 };
 
@@ -38,7 +41,7 @@ class Recording {
 public:
     /// Throws Error for a file that is no recording, is cut off, or is of a newer version.
     static RecordingPtr open(const std::filesystem::path& file);
-    explicit Recording(std::shared_ptr<Store> store) : m_store(std::move(store)) {}
+    explicit Recording(std::shared_ptr<storage::Store> store) : m_store(std::move(store)) {}
 
     /// What offsets such as "+90s" count from: the start that was set, or else the earliest sample.
     Time start() const;
@@ -62,6 +65,7 @@ public:
 
     /// Gives `visit` the samples of one time after another, for the objects under `under`. Samples of
     /// one time are in the order of their keys, and those of one object in the order they were added.
+    /// What a second source merely repeats is given once.
     void forEachTime(MetricId metric, ObjectKey under, TimeRange range,
                      const std::function<void(std::span<const StoredSample>)>& visit) const;
 
@@ -70,7 +74,8 @@ public:
     std::optional<Time> previousSampleTime(Time time, std::span<const MetricId> metrics) const;
 
     /// The object's own value where the metric is of its kind, otherwise the roll-up of those beneath
-    /// it. It covers `range` with about `bucketCount` buckets, or fewer where more would be slow.
+    /// it: for health, the number that are not ok. It covers `range` with about `bucketCount` buckets, or fewer where
+    /// more would be slow.
     Trend trend(MetricId metric, ObjectKey object, TimeRange range, std::uint32_t bucketCount,
                 const Progress& progress = {}) const;
 
@@ -87,14 +92,14 @@ public:
 
     /// Those that ran during some of `range`, by serial.
     std::vector<Job> jobs(TimeRange range) const;
-    /// The path of an object or a job, as it was at `time` if it existed then.
-    std::string path(ObjectKey object, Time time) const;
 
     /// The last one at or before `time`.
     std::optional<Checkpoint> checkpointAt(Time time) const;
 
 private:
-    std::shared_ptr<Store> m_store;
+    friend class Playback;
+    friend class RecordedPaths;
+    std::shared_ptr<storage::Store> m_store;
 };
 
 /// Whether a file is meant as a recording, by its extension or its first bytes. It may still be damaged.

@@ -80,7 +80,7 @@ public:
     void saveCopy(const std::filesystem::path& file, Replace replace, const Progress& progress = {});
 
 private:
-    class Session;
+    struct Session;
     explicit RecordingWriter(std::unique_ptr<Session> session);
 
     std::unique_ptr<Session> m_session;

@@ -8,60 +8,9 @@
 namespace rhodes {
 namespace {
 
-/// The sum, extremes and number of the values that are not missing, as `fresh`.
-Summary reduce(std::span<const double> values)
-{
-    // Written with vectors because a compiler may not reorder a floating-point sum. Four of them
-    // hide the latency of an addition.
-    using Pair = double __attribute__((vector_size(16)));
-    using Mask = decltype(Pair{} < Pair{});
-    constexpr std::size_t lanes = 4;
-    Summary result;
-    std::array<Pair, lanes> sum{};
-    std::array<Pair, lanes> low{};
-    std::array<Pair, lanes> high{};
-    low.fill(Pair{} + result.min);
-    high.fill(Pair{} + result.max);
-
-    std::size_t index = 0;
-    for (; index + 2 * lanes <= values.size(); index += 2 * lanes) {
-#pragma GCC unroll 4
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            Pair pair;
-            std::memcpy(&pair, &values[index + 2 * lane], sizeof pair);
-            const Mask below = pair < low[lane];
-            const Mask above = pair > high[lane];
-            sum[lane] += pair;
-            low[lane] = below ? pair : low[lane];
-            high[lane] = above ? pair : high[lane];
-        }
-    }
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-        result.sum += sum[lane][0] + sum[lane][1];
-        result.min = std::min({result.min, low[lane][0], low[lane][1]});
-        result.max = std::max({result.max, high[lane][0], high[lane][1]});
-    }
-    // A missing value poisons the sum, and is rare enough to be worth a second pass.
-    if (std::isnan(result.sum)) {
-        result = {};
-        index = 0;
-    }
-    result.fresh = std::uint32_t(index);
-    for (const double value : values.subspan(index)) {
-        if (std::isnan(value))
-            continue;
-        result.sum += value;
-        result.min = std::min(result.min, value);
-        result.max = std::max(result.max, value);
-        ++result.fresh;
-    }
-    result.total = std::uint32_t(values.size());
-    return result;
-}
-
 Summary summariseValues(std::span<const double> values, const Stamp& stamp, Time now)
 {
-    Summary summary = reduce(values);
+    Summary summary = Summary::of(values);
     if (now >= stamp.staleAt)
         return {.total = summary.total, .stale = summary.fresh};
     summary.anySimulated = summary.fresh > 0 && stamp.origin == Origin::Simulated;
@@ -112,6 +61,56 @@ struct ChunkDraft {
 };
 
 } // namespace
+
+Summary Summary::of(std::span<const double> values)
+{
+    // Written with vectors because a compiler may not reorder a floating-point sum. Four of them
+    // hide the latency of an addition.
+    using Pair = double __attribute__((vector_size(16)));
+    using Mask = decltype(Pair{} < Pair{});
+    constexpr std::size_t lanes = 4;
+    Summary result;
+    std::array<Pair, lanes> sum{};
+    std::array<Pair, lanes> low{};
+    std::array<Pair, lanes> high{};
+    low.fill(Pair{} + result.min);
+    high.fill(Pair{} + result.max);
+
+    std::size_t index = 0;
+    for (; index + 2 * lanes <= values.size(); index += 2 * lanes) {
+#pragma GCC unroll 4
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            Pair pair;
+            std::memcpy(&pair, &values[index + 2 * lane], sizeof pair);
+            const Mask below = pair < low[lane];
+            const Mask above = pair > high[lane];
+            sum[lane] += pair;
+            low[lane] = below ? pair : low[lane];
+            high[lane] = above ? pair : high[lane];
+        }
+    }
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        result.sum += sum[lane][0] + sum[lane][1];
+        result.min = std::min({result.min, low[lane][0], low[lane][1]});
+        result.max = std::max({result.max, high[lane][0], high[lane][1]});
+    }
+    // A missing value poisons the sum, and is rare enough to be worth a second pass.
+    if (std::isnan(result.sum)) {
+        result = {};
+        index = 0;
+    }
+    result.fresh = std::uint32_t(index);
+    for (const double value : values.subspan(index)) {
+        if (std::isnan(value))
+            continue;
+        result.sum += value;
+        result.min = std::min(result.min, value);
+        result.max = std::max(result.max, value);
+        ++result.fresh;
+    }
+    result.total = std::uint32_t(values.size());
+    return result;
+}
 
 void Summary::add(const Sample& sample, Time now)
 {

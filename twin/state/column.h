@@ -41,6 +41,9 @@ struct Summary {
     std::uint32_t stale = 0;
     bool anySimulated = false;
 
+    /// Takes every value that is not missing as fresh.
+    static Summary of(std::span<const double> values);
+
     void add(const Sample& sample, Time now);
     void merge(const Summary& other);
 };

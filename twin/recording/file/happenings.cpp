@@ -1,0 +1,183 @@
+#include "twin/recording/file/happenings.h"
+
+#include "twin/core/compression.h"
+#include "twin/recording/file/store.h"
+
+namespace rhodes {
+
+using namespace storage;
+
+namespace {
+
+constexpr std::int64_t lastSerial = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint64_t largestServerListBytes = 16 << 20;
+constexpr std::uint64_t largestCheckpointBytes = 2ULL << 30;
+constexpr std::size_t eventsInPage = 4096;
+
+Severity severityIn(const Rows& rows, int column)
+{
+    return Severity(rows.integer(column, 0, int(Severity::Critical)));
+}
+
+/// From a row of all the table's columns.
+Event toEvent(const Rows& rows)
+{
+    return {.id = {rows.integer(0)},
+            .time = rows.time(2),
+            .object = {parseKind(rows.bytes(3)), std::uint32_t(rows.integer(4, 0, lastSerial))},
+            .type = rows.text(5),
+            .severity = severityIn(rows, 6),
+            .cause = rows.isNull(7) ? std::nullopt : std::optional(EventId{rows.integer(7)}),
+            .text = rows.text(8)};
+}
+
+std::vector<Event> selectEvents(Store& store, std::string_view statement, const auto&... parameters)
+{
+    return store.read([&](Database& database) {
+        std::vector<Event> events;
+        for (Rows rows = database.query(statement, parameters...); rows.next();)
+            events.push_back(toEvent(rows));
+        return events;
+    });
+}
+
+std::optional<Time> timeOfFirst(const std::vector<Event>& events)
+{
+    return events.empty() ? std::nullopt : std::optional(events.front().time);
+}
+
+std::vector<ObjectKey> decodeServers(std::string_view compressed)
+{
+    const auto bytes = decompress(compressed, largestServerListBytes);
+    require(bytes.has_value());
+    std::vector<ObjectKey> servers;
+    std::int64_t serial = 0;
+    for (ByteReader reader{*bytes}; !reader.bytes.empty();) {
+        serial += reader.signedNumber(lastSerial);
+        servers.push_back({Kind::Server, std::uint32_t(serial)});
+    }
+    return servers;
+}
+
+} // namespace
+
+void storage::insertEvent(Database& database, SourceId source, const Event& event)
+{
+    database.run("INSERT INTO events VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", event.id.number, source.index, event.time,
+                 kindName(event.object.kind), event.object.serial, event.type, int(event.severity),
+                 event.cause ? std::optional(event.cause->number) : std::nullopt, event.text);
+}
+
+void storage::insertJob(Database& database, const Job& job)
+{
+    ByteWriter servers;
+    std::int64_t previous = 0;
+    for (const ObjectKey server : job.servers) {
+        servers.signedNumber(server.serial - previous);
+        previous = server.serial;
+    }
+    database.run("INSERT OR REPLACE INTO jobs VALUES(?, ?, ?, ?, ?, ?)", job.key.serial, job.name, job.tenant,
+                 storable(job.during.from), storable(job.during.to), Blob{compress(servers.bytes)});
+}
+
+void storage::insertCheckpoint(Database& database, Time time, std::string_view compressed)
+{
+    database.run("INSERT OR REPLACE INTO checkpoints VALUES(?, ?)", time, Blob{compressed});
+}
+
+void Recording::forEachEvent(TimeRange range, const std::function<void(const Event&)>& visit,
+                             std::optional<SourceId> source) const
+{
+    const auto sourceIndex = source ? std::optional(source->index) : std::nullopt;
+    std::pair<Time, std::int64_t> after{range.from, -1};
+    for (std::size_t count = eventsInPage; count == eventsInPage;) {
+        const auto page = selectEvents(*m_store,
+                                       "SELECT * FROM events WHERE (time_ms, id) > (?, ?) AND time_ms < ? "
+                                       "AND source = ifnull(?, source) ORDER BY time_ms, id LIMIT ?",
+                                       after.first, after.second, range.to, sourceIndex, eventsInPage);
+        count = page.size();
+        for (const Event& event : page) {
+            require(after < std::pair(event.time, event.id.number));
+            after = {event.time, event.id.number};
+            visit(event);
+        }
+    }
+}
+
+std::vector<Event> Recording::events(TimeRange range, std::uint32_t limit) const
+{
+    auto events = selectEvents(
+        *m_store, "SELECT * FROM events WHERE time_ms >= ? AND time_ms < ? ORDER BY time_ms DESC, id DESC LIMIT ?",
+        range.from, range.to, limit);
+    std::ranges::reverse(events);
+    return events;
+}
+
+std::optional<Event> Recording::event(EventId id) const
+{
+    const auto events = selectEvents(*m_store, "SELECT * FROM events WHERE id = ?", id.number);
+    return events.empty() ? std::nullopt : std::optional(events.front());
+}
+
+std::optional<Time> Recording::nextEventTime(Time time) const
+{
+    return timeOfFirst(selectEvents(*m_store, "SELECT * FROM events WHERE time_ms > ? ORDER BY time_ms LIMIT 1", time));
+}
+
+std::optional<Time> Recording::previousEventTime(Time time) const
+{
+    return timeOfFirst(events({Time::min(), time}, 1));
+}
+
+std::vector<EventCount> Recording::eventCounts(TimeRange range, std::uint32_t bucketCount) const
+{
+    range = clipped(range, storableTimes);
+    std::vector<EventCount> counts(bucketCount);
+    if (bucketCount == 0)
+        return counts;
+    m_store->read([&](Database& database) {
+        for (Rows rows = database.query("SELECT time_ms, severity FROM events WHERE time_ms >= ? AND time_ms < ?",
+                                        range.from, range.to);
+             rows.next();) {
+            const Time time = rows.time(0);
+            require(range.contains(time));
+            const double bucket = double((time - range.from).count()) * bucketCount / double(range.length().count());
+            EventCount& count = counts[std::min(std::uint32_t(bucket), bucketCount - 1)];
+            ++count.count;
+            count.worst = std::max(count.worst, severityIn(rows, 1));
+        }
+    });
+    return counts;
+}
+
+std::vector<Job> Recording::jobs(TimeRange range) const
+{
+    return m_store->read([&](Database& database) {
+        std::vector<Job> jobs;
+        for (Rows rows = database.query("SELECT * FROM jobs WHERE from_ms < ? AND to_ms > ? "
+                                        "ORDER BY +serial",
+                                        range.to, range.from);
+             rows.next();) {
+            jobs.push_back({.key = {Kind::Job, std::uint32_t(rows.integer(0, 0, lastSerial))},
+                            .name = rows.text(1),
+                            .tenant = rows.text(2),
+                            .during = {rows.time(3), rows.time(4) == storableTimes.to ? Time::max() : rows.time(4)},
+                            .servers = decodeServers(rows.bytes(5))});
+        }
+        return jobs;
+    });
+}
+
+std::optional<Checkpoint> Recording::checkpointAt(Time time) const
+{
+    return m_store->read([&](Database& database) -> std::optional<Checkpoint> {
+        Rows rows = database.query("SELECT * FROM checkpoints WHERE time_ms <= ? ORDER BY time_ms DESC LIMIT 1", time);
+        if (!rows.next())
+            return {};
+        auto bytes = decompress(rows.bytes(1), largestCheckpointBytes);
+        require(bytes.has_value());
+        return Checkpoint{rows.time(0), std::move(*bytes)};
+    });
+}
+
+} // namespace rhodes

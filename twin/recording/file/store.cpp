@@ -1,0 +1,266 @@
+#include "twin/recording/file/store.h"
+
+namespace rhodes::storage {
+namespace {
+
+constexpr std::size_t entriesInPage = 16;
+constexpr std::size_t tileCacheBytes = 48 << 20;
+
+void insertTile(Database& database, TileKey key, const Tile& tile, std::string_view bytes)
+{
+    // A copy made while the worker is between writing a tile and forgetting it meets that tile twice.
+    database.run("INSERT OR IGNORE INTO tiles VALUES(?, ?, ?, ?, ?, ?)", key.id, key.track, tile.first(), tile.last(),
+                 Blob{tile.members().encode()}, Blob{bytes});
+}
+
+} // namespace
+
+Store::Store(Database database, Start start) : m_name(database.name()), m_database(std::move(database))
+{
+    if (start == Start::FromTables)
+        read([&](Database& opened) { readTables(opened); });
+}
+
+Database& Store::database()
+{
+    if (!m_database)
+        throw Error(m_name + " is closed");
+    return *m_database;
+}
+
+void Store::readTables(Database& database)
+{
+    // A statement that is under way keeps the read lock, so all the tables are of one commit.
+    Rows lastTile = database.query("SELECT ifnull(max(id), 0) FROM tiles");
+    lastTile.next();
+    Contents contents = Contents::read(database);
+    Tracks tracks = readTracks(database, contents);
+
+    const std::scoped_lock lock(m_mutex);
+    m_contents = std::move(contents);
+    m_tracks = std::move(tracks);
+    m_lastTileId = lastTile.integer(0);
+    m_lastTrackId = database.number("SELECT max(id) FROM tracks");
+    m_dataVersion = database.number("PRAGMA data_version");
+    m_cache.clear();
+    m_cacheIndex.clear();
+    m_cacheBytes = 0;
+}
+
+void Store::write(const std::function<void(Database&)>& work)
+{
+    read([&](Database& database) {
+        if (m_writeFailure)
+            std::rethrow_exception(m_writeFailure);
+        try {
+            work(database);
+        } catch (...) {
+            m_writeFailure = std::current_exception();
+            throw;
+        }
+    });
+}
+
+void Store::close()
+{
+    const std::scoped_lock lock(m_databaseMutex);
+    m_database.reset();
+}
+
+Contents Store::contents()
+{
+    read([&](Database& database) {
+        if (m_dataVersion && *m_dataVersion != database.number("PRAGMA data_version"))
+            readTables(database);
+    });
+    const std::scoped_lock lock(m_mutex);
+    return m_contents;
+}
+
+void Store::changeContents(const std::function<void(Contents&)>& change)
+{
+    const std::scoped_lock lock(m_mutex);
+    change(m_contents);
+}
+
+std::vector<Track> Store::tracks(MetricId metric) const
+{
+    const std::scoped_lock lock(m_mutex);
+    std::vector<Track> result;
+    for (auto at = m_tracks.lower_bound({metric}); at != m_tracks.end() && at->first.metric == metric; ++at)
+        result.push_back(at->second);
+    return result;
+}
+
+std::vector<MetricId> Store::metricsWithTracks() const
+{
+    const std::scoped_lock lock(m_mutex);
+    std::vector<MetricId> metrics;
+    for (const auto& [key, track] : m_tracks) {
+        if (metrics.empty() || metrics.back() != key.metric)
+            metrics.push_back(key.metric);
+    }
+    return metrics;
+}
+
+std::vector<TileEntry> Store::entries(std::int64_t track, Direction direction, Time first, std::int64_t id)
+{
+    const auto precedes = [&](const auto& a, const auto& b) {
+        return direction == Direction::Forwards ? a < b : b < a;
+    };
+    const auto position = [](const TileEntry& entry) { return std::pair(entry.first, entry.key.id); };
+    std::vector<TileEntry> page;
+    {
+        // Memory first: a tile leaves it only once it is in the database, so none is missed.
+        const std::scoped_lock lock(m_mutex);
+        for (auto at = m_unwritten.lower_bound({track}); at != m_unwritten.end() && at->first.track == track; ++at) {
+            const Tile& tile = at->second.tile;
+            if (precedes(std::pair(first, id), std::pair(tile.first(), at->first.id)))
+                page.push_back({at->first, tile.first(), tile.last(), tile.members()});
+        }
+    }
+    read([&](Database& database) {
+        const std::string_view statement =
+            direction == Direction::Forwards
+                ? "SELECT id, first_ms, last_ms, members FROM tiles WHERE track = ? AND (first_ms, id) > (?, ?) "
+                  "ORDER BY first_ms, id LIMIT ?"
+                : "SELECT id, first_ms, last_ms, members FROM tiles WHERE track = ? AND (first_ms, id) < (?, ?) "
+                  "ORDER BY first_ms DESC, id DESC LIMIT ?";
+        for (Rows rows = database.query(statement, track, first, id, entriesInPage); rows.next();) {
+            page.push_back({{track, rows.integer(0)}, rows.time(1), rows.time(2), Members::decode(rows.bytes(3))});
+            require(precedes(std::pair(first, id), position(page.back())));
+        }
+    });
+    std::ranges::sort(page, precedes, position);
+    page.erase(std::ranges::unique(page, {}, &TileEntry::key).begin(), page.end());
+    page.resize(std::min(page.size(), entriesInPage));
+    return page;
+}
+
+TilePtr Store::copyOfUnwritten(TileKey key) const
+{
+    const std::scoped_lock lock(m_mutex);
+    const auto found = m_unwritten.find(key);
+    return found == m_unwritten.end() ? nullptr : std::make_shared<const Tile>(found->second.tile);
+}
+
+Tile Store::decode(std::string_view bytes) const
+{
+    return blamingFile([&] { return Tile::decode(bytes); });
+}
+
+TilePtr Store::tile(const TileEntry& entry)
+{
+    if (TilePtr unwritten = copyOfUnwritten(entry.key))
+        return unwritten;
+    const auto bytes = read([&](Database& database) {
+        Rows rows = database.query("SELECT data FROM tiles WHERE id = ?", entry.key.id);
+        return rows.next() ? std::optional(rows.text(0)) : std::nullopt;
+    });
+    if (!bytes)
+        return nullptr;
+    auto tile = std::make_shared<const Tile>(decode(*bytes));
+    if (tile->first() != entry.first)
+        failDamaged(m_name);
+    return tile;
+}
+
+TilePtr Store::cachedTile(const TileEntry& entry)
+{
+    if (TilePtr unwritten = copyOfUnwritten(entry.key))
+        return unwritten;
+    std::unique_lock lock(m_mutex);
+    if (const auto found = m_cacheIndex.find(entry.key); found != m_cacheIndex.end()) {
+        m_cache.splice(m_cache.begin(), m_cache, found->second);
+        return found->second->second;
+    }
+    lock.unlock();
+    TilePtr loaded = tile(entry);
+    lock.lock();
+    if (!loaded || m_cacheIndex.contains(entry.key))
+        return loaded;
+    m_cacheIndex[entry.key] = m_cache.emplace(m_cache.begin(), entry.key, loaded);
+    m_cacheBytes += loaded->memoryBytes();
+    for (; m_cacheBytes > tileCacheBytes; m_cache.pop_back()) {
+        m_cacheBytes -= m_cache.back().second->memoryBytes();
+        m_cacheIndex.erase(m_cache.back().first);
+    }
+    return loaded;
+}
+
+TileKey Store::addTile(const TrackKey& track, Tile tile)
+{
+    const std::scoped_lock lock(m_mutex);
+    Track& owner = m_tracks[track];
+    if (owner.id == 0)
+        owner = {.id = ++m_lastTrackId, .key = track};
+    owner.members.insert(tile.members());
+    owner.longestTile = std::max(owner.longestTile, tile.last() - tile.first());
+    const TileKey key{owner.id, ++m_lastTileId};
+    m_unwritten.emplace(key, Unwritten{&owner, std::move(tile)});
+    return key;
+}
+
+void Store::addRow(TileKey key, Time time, std::span<const Code> codes, std::span<const Code> previous)
+{
+    const std::scoped_lock lock(m_mutex);
+    auto& [track, tile] = m_unwritten.at(key);
+    tile.addRow(time, codes, previous);
+    track->longestTile = std::max(track->longestTile, time - tile.first());
+}
+
+void Store::writeTile(TileKey key)
+{
+    std::unique_lock lock(m_mutex);
+    const Tile& tile = m_unwritten.at(key).tile;
+    lock.unlock();
+    const std::string bytes = tile.encode();
+    write([&](Database& database) { insertTile(database, key, tile, bytes); });
+    lock.lock();
+    m_unwritten.erase(key);
+}
+
+std::vector<MetricId> Store::removeTracks(SourceId source)
+{
+    std::vector<MetricId> metrics;
+    write([&](Database& database) {
+        const std::scoped_lock lock(m_mutex);
+        std::erase_if(m_tracks, [&](const auto& entry) {
+            if (entry.first.source != source)
+                return false;
+            database.run("DELETE FROM tiles WHERE track = ?", entry.second.id);
+            metrics.push_back(entry.first.metric);
+            return true;
+        });
+    });
+    return metrics;
+}
+
+void Store::writeRest(Database& destination) const
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_contents.revisions.empty())
+        throw Error("nothing has been recorded");
+    m_contents.write(destination);
+    writeTracks(destination, m_tracks, *m_contents.metrics);
+    for (const auto& [key, unwritten] : m_unwritten)
+        insertTile(destination, key, unwritten.tile, unwritten.tile.encode());
+}
+
+TileWalk::TileWalk(Store& store, const Track& track, Direction direction, Time time)
+    : m_store(&store), m_track(track.id), m_direction(direction),
+      m_page(store.entries(track.id, direction,
+                           direction == Direction::Forwards ? time - track.longestTile : time + tick, -1))
+{
+}
+
+const TileEntry* TileWalk::next()
+{
+    if (m_position == entriesInPage) {
+        m_page = m_store->entries(m_track, m_direction, m_page.back().first, m_page.back().key.id);
+        m_position = 0;
+    }
+    return m_position < m_page.size() ? &m_page[m_position++] : nullptr;
+}
+
+} // namespace rhodes::storage

@@ -1,0 +1,181 @@
+#include "twin/recording/pyramid/pyramid.h"
+
+#include "twin/core/vectorised.h"
+#include "twin/state/roll_up.h"
+
+namespace rhodes::storage {
+namespace {
+
+constexpr double unbounded = std::numeric_limits<double>::infinity();
+constexpr double coverageSteps = 1e6;
+constexpr std::array summaryFields{&TrendBucket::min, &TrendBucket::mean, &TrendBucket::max};
+
+RHODES_VECTORISED void accumulate(std::span<const double> values, double heldMs, double* __restrict low,
+                                  double* __restrict high, double* __restrict sum, double* __restrict weightMs)
+{
+    for (std::size_t slot = 0; slot < values.size(); ++slot) {
+        const double value = values[slot];
+        const Code present = -Code(!std::isnan(value));
+        low[slot] = value < low[slot] ? value : low[slot];
+        high[slot] = value > high[slot] ? value : high[slot];
+        sum[slot] += std::bit_cast<double>(std::bit_cast<Code>(value * heldMs) & present);
+        weightMs[slot] += std::bit_cast<double>(std::bit_cast<Code>(heldMs) & present);
+    }
+}
+
+/// Empty where every bucket is a gap.
+std::optional<Scale> summaryScale(std::span<const TrendBucket> buckets, double resolution)
+{
+    double low = unbounded;
+    double high = -unbounded;
+    for (const TrendBucket& bucket : buckets) {
+        low = bucket.min < low ? bucket.min : low;
+        high = bucket.max > high ? bucket.max : high;
+    }
+    if (low > high)
+        return {};
+    // Few buckets can afford the digits that a mean over many objects has.
+    const double magnitude = std::max(std::abs(low), std::abs(high));
+    const double spread = std::max(high - low, magnitude / 100) / (buckets.size() > 256 ? 1e2 : 1e5);
+    const double step = spread > 0 ? std::min(resolution, std::pow(10.0, std::floor(std::log10(spread)))) : resolution;
+    return magnitude / step < 1e15 && step > 1e-15 ? Scale::ofResolution(step) : Scale();
+}
+
+} // namespace
+
+std::optional<Pyramid> findPyramid(Store& store, const Metric& metric, Kind kind)
+{
+    return store.read([&](Database& database) -> std::optional<Pyramid> {
+        Rows rows = database.query("SELECT id, width_ms, until_ms FROM pyramids WHERE metric = ? AND kind = ?",
+                                   metric.name, kindName(kind));
+        if (!rows.next())
+            return {};
+        return Pyramid{rows.integer(0), Duration(rows.integer(1, 1, longestDuration.count())), rows.time(2)};
+    });
+}
+
+void removePyramids(Store& store, const Metric& metric)
+{
+    store.write([&](Database& database) {
+        database.run("DELETE FROM summaries WHERE pyramid IN (SELECT id FROM pyramids WHERE metric = ?)", metric.name);
+        database.run("DELETE FROM pyramids WHERE metric = ?", metric.name);
+    });
+}
+
+void BucketSums::resize(std::size_t count)
+{
+    m_low.resize(count, unbounded);
+    m_high.resize(count, -unbounded);
+    m_sum.resize(count);
+    m_weightMs.resize(count);
+}
+
+void BucketSums::clear()
+{
+    const std::size_t count = size();
+    resize(0);
+    resize(count);
+}
+
+void BucketSums::add(std::size_t first, std::span<const double> values, Duration held)
+{
+    accumulate(values, double(held.count()), m_low.data() + first, m_high.data() + first, m_sum.data() + first,
+               m_weightMs.data() + first);
+}
+
+void BucketSums::add(std::size_t slot, const TrendBucket& part, Duration length)
+{
+    if (part.isGap())
+        return;
+    const double weightMs = part.coverage * double(length.count());
+    m_low[slot] = std::min(m_low[slot], part.min);
+    m_high[slot] = std::max(m_high[slot], part.max);
+    m_sum[slot] += part.mean * weightMs;
+    m_weightMs[slot] += weightMs;
+}
+
+TrendBucket BucketSums::bucket(std::size_t slot, Duration length) const
+{
+    if (m_weightMs[slot] <= 0)
+        return {};
+    return {m_low[slot], std::min(std::max(m_sum[slot] / m_weightMs[slot], m_low[slot]), m_high[slot]), m_high[slot],
+            std::min(1.0, m_weightMs[slot] / double(length.count()))};
+}
+
+void writeSummary(Store& store, const Pyramid& pyramid, int level, std::uint32_t block, Time from,
+                  std::span<const TrendBucket> buckets, double resolution)
+{
+    const auto scale = summaryScale(buckets, resolution);
+    if (!scale)
+        return;
+    Tile tile(*scale);
+    tile.addPanel(firstMembers(buckets.size()));
+    std::vector<Code> codes(buckets.size());
+    std::ranges::transform(buckets, codes.begin(), [](const TrendBucket& bucket) {
+        return bucket.coverage >= 1 ? 0
+                                    : Code(std::clamp((1 - bucket.coverage) * coverageSteps, 1.0, coverageSteps - 1));
+    });
+    tile.addRow(from, codes, zeroCodes(codes.size()));
+    std::vector<Code> previous(buckets.size());
+    std::vector<double> values(buckets.size());
+    for (const auto field : summaryFields) {
+        std::ranges::transform(buckets, values.begin(), field);
+        codes.swap(previous);
+        scale->toCodes(values, codes.data());
+        tile.addRow(from, codes, previous);
+    }
+    const std::string bytes = tile.encode();
+    store.write([&](Database& database) {
+        database.run("INSERT INTO summaries VALUES(?, ?, ?, ?, ?)", pyramid.id, level, block, from, Blob{bytes});
+    });
+}
+
+void forEachSummary(Store& store, const Pyramid& pyramid, int level, std::uint32_t block, Range extent, TimeRange range,
+                    const std::function<void(Time from, std::span<const TrendBucket>)>& visit)
+{
+    constexpr std::size_t pageSize = 64;
+    std::vector<Tile> page;
+    std::vector<double> values(extent.count);
+    std::vector<TrendBucket> buckets;
+    do {
+        page.clear();
+        store.read([&](Database& database) {
+            for (Rows rows = database.query("SELECT data FROM summaries WHERE pyramid = ? AND level = ? AND block = ? "
+                                            "AND from_ms >= ? AND from_ms < ? ORDER BY from_ms LIMIT ?",
+                                            pyramid.id, level, block, range.from, range.to, pageSize);
+                 rows.next();) {
+                const Tile& tile = page.emplace_back(Tile::decode(rows.bytes(0)));
+                require(range.contains(tile.first()) && tile.panels().front().rows.count == 1 + summaryFields.size());
+                range.from = tile.first() + tick;
+            }
+        });
+        for (const Tile& tile : page) {
+            PanelReader reader(tile, tile.panels().front(), extent);
+            buckets.clear();
+            for (const Code uncovered : reader.codesAt(0))
+                buckets.push_back({.coverage = 1 - double(uncovered) / coverageSteps});
+            for (std::uint32_t row = 0; row < summaryFields.size(); ++row) {
+                reader.readRow(row + 1, values.data());
+                for (std::size_t index = 0; index < buckets.size(); ++index)
+                    buckets[index].*summaryFields[row] = values[index];
+            }
+            visit(tile.first(), buckets);
+        }
+    } while (page.size() == pageSize);
+}
+
+Summary TrendRule::summarise(std::span<const double> values) const
+{
+    Summary summary = Summary::of(values);
+    if (m_countsTrouble && summary.max > double(Health::Ok))
+        summary.sum = double(std::ranges::count_if(values, [](double value) { return value > double(Health::Ok); }));
+    return summary;
+}
+
+TrendBucket TrendRule::toBucket(const Summary& summary) const
+{
+    const double value = toReading(summary, m_countsTrouble ? Aggregate::Sum : m_rollUp).value;
+    return {value, value, value, double(summary.fresh) / std::max(summary.total, 1U)};
+}
+
+} // namespace rhodes::storage

@@ -1,0 +1,249 @@
+#include "twin/recording/pyramid/pyramid_builder.h"
+
+#include "twin/recording/reading/held_values.h"
+
+namespace rhodes::storage {
+namespace {
+
+/// A bucket is worth storing once it saves decoding this many values.
+constexpr std::int64_t valuesWorthABucket = 100'000;
+constexpr double samplesWorthAPyramid = 500'000;
+
+Duration finestWidth(const Site& site, Kind ofValues, Kind ofSubjects, Duration step)
+{
+    // Reading one series costs its whole block, and a row has a cost of its own.
+    const std::int64_t series = site.count(ofValues);
+    const std::int64_t costOfAStep =
+        std::max(series / site.count(ofSubjects), std::clamp<std::int64_t>(series, 64, blockSize));
+    std::int64_t steps = 2;
+    while (steps * costOfAStep < valuesWorthABucket)
+        steps *= 4;
+    return std::min(step * steps, longestDuration);
+}
+
+void writeBlock(Store& store, const Pyramid& pyramid, int level, std::uint32_t block, Time from, const BucketSums& sums,
+                Range slots, double resolution)
+{
+    std::vector<TrendBucket> buckets(slots.count);
+    for (std::uint32_t member = 0; member < slots.count; ++member)
+        buckets[member] = sums.bucket(slots.first + member, pyramid.width(level));
+    writeSummary(store, pyramid, level, block, from, buckets, resolution);
+}
+
+Range slotsOfBlock(std::uint32_t block, std::size_t count)
+{
+    return {block * blockSize, std::min(blockSize, std::uint32_t(count) - block * blockSize)};
+}
+
+/// The usual time between samples, from a few tiles. Empty where the metric has too few samples to need a pyramid.
+std::optional<Duration> usualStep(Store& store, const Contents& contents, MetricId metric)
+{
+    std::vector<TileEntry> picks;
+    std::size_t tileCount = 0;
+    std::size_t stride = 1;
+    Duration longestHold{};
+    for (const Track& track : store.tracks(metric)) {
+        for (TileWalk walk(store, track, Direction::Forwards, storableTimes.from);
+             const TileEntry* entry = walk.next();) {
+            if (tileCount++ % stride != 0)
+                continue;
+            picks.push_back(*entry);
+            const Time first = entry->first + contents.offsetOf(track.key.source);
+            longestHold = std::max(longestHold, contents.stampOf(track.key.source, metric, first).staleAt - first);
+            if (picks.size() == 32) {
+                for (std::size_t index = 0; index < 16; ++index)
+                    picks[index] = picks[2 * index];
+                picks.resize(16);
+                stride *= 2;
+            }
+        }
+    }
+    std::vector<Duration> steps;
+    double samples = 0;
+    for (const TileEntry& entry : picks) {
+        const TilePtr tile = store.tile(entry);
+        if (!tile)
+            continue;
+        const Panel& last = tile->panels().back();
+        const std::int64_t values = last.firstValue + last.members.count * last.rows.count;
+        const std::int64_t series = last.members.end();
+        samples += double(values) * double(tileCount) / double(picks.size());
+        if (values > series)
+            steps.push_back((tile->last() - tile->first()) * series / (values - series));
+    }
+    if (samples < samplesWorthAPyramid || steps.empty())
+        return {};
+    std::ranges::sort(steps);
+    // Bursts of samples that then hold for long must not fill the time between with buckets.
+    const double series = contents.lastSite()->count((*contents.metrics)[metric].kind);
+    const Duration meanHold =
+        std::min(longestHold, fromSeconds(toSeconds(contents.span->length()) * std::min(1.0, series / samples)));
+    return std::max({steps[steps.size() / 2], meanHold / 128, tick});
+}
+
+} // namespace
+
+PyramidBuilder::PyramidBuilder(Store& store, MetricId id, const Metric& metric, Duration step)
+    : m_store(store), m_metric(metric), m_rule(id, metric), m_step(std::clamp(step, tick, longestDuration))
+{
+}
+
+PyramidBuilder::Growing& PyramidBuilder::growing(Kind kind, Time from)
+{
+    Growing& result = m_growing[kind];
+    Pyramid& pyramid = result.pyramid;
+    if (pyramid.finestWidth == Duration()) {
+        pyramid.finestWidth = finestWidth(*m_site, m_metric.kind, kind, m_step);
+        pyramid.until = bucketStart(from, pyramid.finestWidth);
+    }
+    result.sums.resize(
+        std::max<std::size_t>({result.sums.size(), m_site->count(kind), m_site->data().keys[kind].issued}));
+    return result;
+}
+
+std::uint32_t PyramidBuilder::groupOf(ObjectId object, std::map<ObjectId, std::uint32_t>& known, Time from)
+{
+    while (m_site->kind(object) == m_metric.kind)
+        object = m_site->parent(object);
+    if (const auto found = known.find(object); found != known.end())
+        return found->second;
+    const std::uint32_t parent = object == rootObject ? 0 : groupOf(m_site->parent(object), known, from);
+    const auto group = std::uint32_t(m_groups.size());
+    m_groups.push_back({m_site->key(object).serial, parent, m_site->under(object, m_metric.kind).count});
+    growing(m_site->kind(object), from).groups.push_back(group);
+    return known[object] = group;
+}
+
+void PyramidBuilder::setSite(const SitePtr& site, Time from)
+{
+    m_site = site;
+    m_groups.clear();
+    m_runs.clear();
+    for (auto& [kind, pyramid] : m_growing)
+        pyramid.groups.clear();
+    const auto objects = site->objects(m_metric.kind);
+    if (objects.empty())
+        return;
+    growing(m_metric.kind, from);
+    if (m_metric.kind == Kind::Site)
+        return;
+    std::map<ObjectId, std::uint32_t> known;
+    for (std::uint32_t index = 0; index < objects.size(); ++index) {
+        const ObjectId parent = site->parent(objects[index]);
+        if (index == 0 || parent != site->parent(objects[index - 1]))
+            m_runs.push_back({{index, 0}, groupOf(parent, known, from)});
+        ++m_runs.back().values.count;
+    }
+}
+
+void PyramidBuilder::rollUp(std::span<const double> values)
+{
+    m_summaries.assign(m_groups.size(), {});
+    for (const Run& run : m_runs) {
+        if (run.values.first >= values.size())
+            break;
+        const std::size_t count = std::min<std::size_t>(run.values.count, values.size() - run.values.first);
+        m_summaries[run.group].merge(m_rule.summarise(values.subspan(run.values.first, count)));
+    }
+    for (std::size_t group = m_groups.size(); group-- > 0;) {
+        m_summaries[group].total = m_groups[group].total;
+        if (group > 0)
+            m_summaries[m_groups[group].parent].merge(m_summaries[group]);
+    }
+}
+
+void PyramidBuilder::addOwn(BucketSums& sums, std::span<const double> values, Duration held) const
+{
+    const std::vector<std::uint32_t>& serials = m_site->data().keys[m_metric.kind].serials;
+    if (serials.empty()) {
+        sums.add(0, values, held);
+        return;
+    }
+    for (std::size_t index = 0; index < values.size(); ++index)
+        sums.add(serials[index], {values[index], values[index], values[index], 1}, held);
+}
+
+void PyramidBuilder::add(const SitePtr& site, TimeRange during, std::span<const double> values)
+{
+    if (site != m_site)
+        setSite(site, during.from);
+    values = values.first(std::min<std::size_t>(values.size(), site->count(m_metric.kind)));
+    if (std::ranges::all_of(values, [](double value) { return std::isnan(value); }))
+        return;
+    rollUp(values);
+    for (auto& [kind, growing] : m_growing) {
+        const Duration width = growing.pyramid.finestWidth;
+        Time from = during.from;
+        do {
+            if (from >= growing.pyramid.until + width)
+                closeBucket(kind, growing, bucketStart(from, width));
+            const Duration held = std::min(during.to, growing.pyramid.until + width) - from;
+            if (kind == m_metric.kind)
+                addOwn(growing.sums, values, held);
+            for (const std::uint32_t group : growing.groups)
+                growing.sums.add(m_groups[group].serial, m_rule.toBucket(m_summaries[group]), held);
+            from += held;
+        } while (from < during.to);
+    }
+}
+
+void PyramidBuilder::closeBucket(Kind kind, Growing& growing, Time until)
+{
+    Pyramid& pyramid = growing.pyramid;
+    if (pyramid.id == 0) {
+        m_store.write([&](Database& database) {
+            pyramid.id = database.number("SELECT max(id) FROM pyramids") + 1;
+            database.run("INSERT INTO pyramids VALUES(?, ?, ?, ?, ?)", pyramid.id, m_metric.name, kindName(kind),
+                         pyramid.finestWidth, storable(pyramid.until));
+        });
+    }
+    for (std::uint32_t block = 0; block * blockSize < growing.sums.size(); ++block)
+        writeBlock(m_store, pyramid, 0, block, pyramid.until, growing.sums, slotsOfBlock(block, growing.sums.size()),
+                   m_metric.resolution);
+    growing.sums.clear();
+    for (int level = 1; pyramid.hasLevel(level); ++level) {
+        const Time from = bucketStart(pyramid.until, pyramid.width(level));
+        if (from + pyramid.width(level) > until)
+            break;
+        combine(growing, level, from);
+    }
+    pyramid.until = until;
+    m_store.write(
+        [&](Database& database) { database.run("UPDATE pyramids SET until_ms = ? WHERE id = ?", until, pyramid.id); });
+}
+
+/// Reads the level below back, which costs less than keeping sums for every level in memory.
+void PyramidBuilder::combine(const Growing& growing, int level, Time from)
+{
+    const Pyramid& pyramid = growing.pyramid;
+    for (std::uint32_t block = 0; block * blockSize < growing.sums.size(); ++block) {
+        const Range members{0, slotsOfBlock(block, growing.sums.size()).count};
+        BucketSums sums(members.count);
+        forEachSummary(m_store, pyramid, level - 1, block, members, {from, from + pyramid.width(level)},
+                       [&](Time /*from*/, std::span<const TrendBucket> parts) {
+                           for (std::size_t member = 0; member < parts.size(); ++member)
+                               sums.add(member, parts[member], pyramid.width(level - 1));
+                       });
+        writeBlock(m_store, pyramid, level, block, from, sums, members, m_metric.resolution);
+    }
+}
+
+void rebuildPyramids(Store& store, const Contents& contents, MetricId metric, const Progress& progress)
+{
+    const Metric& definition = (*contents.metrics)[metric];
+    removePyramids(store, definition);
+    const auto step = usualStep(store, contents, metric);
+    if (!step)
+        return;
+    PyramidBuilder builder(store, metric, definition, *step);
+    const TimeRange span = *contents.span;
+    for (const Era& era : contents.eras(span)) {
+        const Selection all(serialsUnder(*era.site, definition.kind));
+        replayHeldValues(store, contents, metric, all, era.during, *step * 2, [&](TimeRange during, auto values) {
+            progress.advance(toSeconds(during.from - span.from) / toSeconds(span.length()));
+            builder.add(era.site, during, values);
+        });
+    }
+}
+
+} // namespace rhodes::storage

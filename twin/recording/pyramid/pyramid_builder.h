@@ -1,0 +1,57 @@
+#pragma once
+
+#include "twin/recording/pyramid/pyramid.h"
+
+namespace rhodes::storage {
+
+/// Builds the pyramids of one metric, in constant memory, from its values in order of time.
+class PyramidBuilder {
+public:
+    /// `step` is the usual time between two samples of a series.
+    PyramidBuilder(Store& store, MetricId id, const Metric& metric, Duration step);
+
+    /// `values` are by index in the site, and may stop short.
+    void add(const SitePtr& site, TimeRange during, std::span<const double> values);
+
+private:
+    /// An object with some of the metric's kind beneath it.
+    struct Group {
+        std::uint32_t serial = 0;
+        std::uint32_t parent = 0; ///< The root is its own.
+        std::uint32_t total = 0;
+    };
+    /// Adjacent values whose nearest group is the same.
+    struct Run {
+        Range values;
+        std::uint32_t group = 0;
+    };
+    /// One pyramid, with the bucket that is being filled, by serial.
+    struct Growing {
+        Pyramid pyramid;
+        BucketSums sums;
+        std::vector<std::uint32_t> groups;
+    };
+
+    void setSite(const SitePtr& site, Time from);
+    std::uint32_t groupOf(ObjectId object, std::map<ObjectId, std::uint32_t>& known, Time from);
+    Growing& growing(Kind kind, Time from);
+    void rollUp(std::span<const double> values);
+    void addOwn(BucketSums& sums, std::span<const double> values, Duration held) const;
+    void closeBucket(Kind kind, Growing& growing, Time until);
+    void combine(const Growing& growing, int level, Time from);
+
+    Store& m_store;
+    Metric m_metric;
+    TrendRule m_rule;
+    Duration m_step;
+    SitePtr m_site;
+    std::vector<Group> m_groups; ///< Parents first.
+    std::vector<Run> m_runs;
+    std::vector<Summary> m_summaries;
+    std::map<Kind, Growing> m_growing;
+};
+
+/// Replaces the pyramids of a metric with ones made from its stored samples, if there are enough to need any.
+void rebuildPyramids(Store& store, const Contents& contents, MetricId metric, const Progress& progress);
+
+} // namespace rhodes::storage

@@ -1,0 +1,90 @@
+#include "twin/recording/reading/sample_listing.h"
+
+#include "twin/recording/reading/current_samples.h"
+#include "twin/recording/reading/seek.h"
+
+namespace rhodes::storage {
+namespace {
+
+/// What is under an object in one revision. A sample can be older than the revision that added its
+/// object, so objects that this one lacks are listed where the others have them.
+std::vector<std::uint32_t> serialsToList(const Contents& contents, const Site& site, Kind kind, ObjectKey under)
+{
+    std::vector<std::uint32_t> serials;
+    for (const auto& [from, revision] : contents.revisions) {
+        for (const std::uint32_t serial : serialsUnder(*revision, kind, under)) {
+            if (revision.get() == &site || !site.find(ObjectKey{kind, serial}))
+                serials.push_back(serial);
+        }
+    }
+    return serials;
+}
+
+/// Puts the samples of one time in order, and drops each run that only repeats what another source just gave.
+void tidySamples(std::vector<StoredSample>& samples)
+{
+    const auto serial = [](const StoredSample& sample) { return sample.object.serial; };
+    if (std::ranges::adjacent_find(samples, std::greater_equal(), serial) == samples.end())
+        return;
+    std::ranges::stable_sort(samples, {}, serial);
+    const auto repeats = [](const StoredSample& a, const StoredSample& b) {
+        return a.object == b.object && a.origin == b.origin && isSameValue(a.value, b.value);
+    };
+    auto kept = samples.begin();
+    for (auto run = samples.begin(); run != samples.end();) {
+        const auto end = std::find_if(run, samples.end(), [&](const StoredSample& sample) {
+            return sample.object != run->object || sample.source != run->source;
+        });
+        if (kept - samples.begin() < end - run || !std::equal(run, end, kept - (end - run), repeats))
+            kept = kept == run ? end : std::copy(run, end, kept);
+        run = end;
+    }
+    samples.erase(kept, samples.end());
+}
+
+} // namespace
+
+void listSamples(Store& store, MetricId metric, ObjectKey under, TimeRange range,
+                 const std::function<void(std::span<const StoredSample>)>& visit)
+{
+    const Contents contents = store.contents();
+    const std::vector<Track> tracks = store.tracks(metric);
+    if (tracks.empty())
+        return;
+    const Metric& definition = (*contents.metrics)[metric];
+    std::vector<StoredSample> samples;
+    const auto giveSamples = [&] {
+        tidySamples(samples);
+        if (!samples.empty())
+            visit(samples);
+        samples.clear();
+    };
+    for (const Era& era : contents.eras(contents.clip(range))) {
+        const Selection selection(definition.kind == Kind::Job
+                                      ? jobSerialsUnder(tracks, under)
+                                      : serialsToList(contents, *era.site, definition.kind, under));
+        std::vector<Sample> states;
+        if (definition.type == MetricType::State)
+            states = samplesAt(store, contents, metric, selection, era.during.from - tick);
+        for (Sweep sweep(store, contents, tracks, selection, era.during); const SweepRow* row = sweep.next();) {
+            if (!samples.empty() && samples.front().time != row->time)
+                giveSamples();
+            const Origin origin = contents.sources[row->track.source.index].origin;
+            const bool changesOnly = isStoredByChange(definition, origin);
+            for (std::size_t index = 0; index < row->members.size(); ++index) {
+                const std::uint32_t slot = row->slots[row->members[index]];
+                const double value = row->values[index];
+                // A simulated row has a place for each member, whether or not the model has a value for it.
+                if (slot == Selection::noSlot || (origin == Origin::Simulated && !changesOnly && std::isnan(value)))
+                    continue;
+                if (!states.empty() && isSameValue(std::exchange(states[slot].value, value), value) && changesOnly)
+                    continue;
+                const ObjectKey object{definition.kind, row->track.block * blockSize + row->members[index]};
+                samples.push_back({row->time, value, object, row->track.source, origin});
+            }
+        }
+        giveSamples();
+    }
+}
+
+} // namespace rhodes::storage

@@ -1,0 +1,54 @@
+#include "twin/recording/reading/selection.h"
+
+#include <numeric>
+#include <set>
+
+namespace rhodes::storage {
+
+bool serialsAreIndices(const Site& site, Kind kind)
+{
+    return site.data().keys[kind].serials.empty();
+}
+
+std::vector<std::uint32_t> serialsUnder(const Site& site, Kind kind, ObjectKey top)
+{
+    const auto object = top.kind == Kind::Site ? rootObject : site.find(top);
+    const Range range = object ? site.under(*object, kind) : Range();
+    std::vector<std::uint32_t> serials(range.count);
+    if (serialsAreIndices(site, kind))
+        std::iota(serials.begin(), serials.end(), range.first);
+    else
+        std::ranges::copy(range.slice(site.data().keys[kind].serials), serials.begin());
+    return serials;
+}
+
+std::vector<std::uint32_t> jobSerialsUnder(std::span<const Track> tracks, ObjectKey top)
+{
+    std::set<std::uint32_t> serials;
+    for (const Track& track : tracks) {
+        track.members.forEach([&](Member member) {
+            const ObjectKey job{Kind::Job, track.key.block * blockSize + member};
+            if (top == job || top.kind == Kind::Site)
+                serials.insert(job.serial);
+        });
+    }
+    return {serials.begin(), serials.end()};
+}
+
+Selection::Selection(std::span<const std::uint32_t> serials) : m_size(serials.size())
+{
+    Block* block = nullptr;
+    for (std::uint32_t slot = 0; slot < serials.size(); ++slot) {
+        if (!block || serials[slot] / blockSize != serials[slot - 1] / blockSize) {
+            block = &m_blocks[serials[slot] / blockSize];
+            block->slotsRiseByOne = block->members.empty();
+        } else if (serials[slot] != serials[slot - 1] + 1) {
+            block->slotsRiseByOne = false;
+        }
+        const auto member = Member(serials[slot] % blockSize);
+        block->members.insert(member);
+        block->slots[member] = std::min(block->slots[member], slot);
+    }
+}
+
+} // namespace rhodes::storage

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "twin/recording/recording.h"
+
+#include <map>
+
+namespace rhodes::storage {
+
+/// Numbers and stores events, leaving out those that their source gave in an earlier merge.
+class EventWriter {
+public:
+    explicit EventWriter(std::shared_ptr<Store> store);
+
+    /// The event's time is already corrected for its source's clock.
+    EventId add(SourceId source, Event event);
+    std::uint64_t repeatCount() const { return m_repeatCount; }
+
+private:
+    using Identity = std::tuple<Time, ObjectKey, std::string, Severity, std::string>;
+    const std::map<Identity, EventId>& earlierEvents(SourceId source);
+
+    std::shared_ptr<Store> m_store;
+    std::int64_t m_lastId;
+    std::map<SourceId, std::map<Identity, EventId>> m_earlier;
+    std::uint64_t m_repeatCount = 0;
+};
+
+} // namespace rhodes::storage

@@ -1,0 +1,207 @@
+#include "twin/recording/writing/sample_batcher.h"
+
+#include "twin/recording/reading/sweep.h"
+
+#include <numeric>
+
+namespace rhodes::storage {
+namespace {
+
+constexpr std::size_t samplesInBatch = 4 << 20;
+constexpr std::size_t samplesInFullTile = 32 * blockSize;
+using PendingSpan = std::span<const PendingSample>;
+
+/// Removes from the front those that share the first one's field, and gives them.
+PendingSpan takeRun(PendingSpan& samples, auto field)
+{
+    std::size_t length = 1;
+    while (length < samples.size() && samples[length].*field == samples.front().*field)
+        ++length;
+    const PendingSpan run = samples.first(length);
+    samples = samples.subspan(length);
+    return run;
+}
+
+bool haveSameValue(const PendingSample& a, const PendingSample& b)
+{
+    return isSameValue(a.value, b.value);
+}
+
+/// Of the values that a series is given at one time, those that do not repeat the stored ones. A value
+/// that comes back after another is kept, so that the last one given is the one that holds.
+PendingSpan newPart(PendingSpan given, PendingSpan stored)
+{
+    if (!std::ranges::search(stored, given, haveSameValue).empty())
+        return {};
+    std::size_t overlap = std::min(given.size(), stored.size());
+    while (!std::ranges::equal(stored.last(overlap), given.first(overlap), haveSameValue))
+        --overlap;
+    return given.subspan(overlap);
+}
+
+std::vector<std::uint32_t> serialsIn(PendingSpan samples, std::uint32_t block)
+{
+    Members members;
+    for (const PendingSample& sample : samples)
+        members.insert(sample.member);
+    std::vector<std::uint32_t> serials;
+    members.forEach([&](Member member) { serials.push_back(block * blockSize + member); });
+    return serials;
+}
+
+/// The samples are in order of time.
+Tile buildTile(PendingSpan samples)
+{
+    std::vector<std::uint32_t> starts(blockSize + 1);
+    for (const PendingSample& sample : samples)
+        ++starts[sample.member + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<Time> times(samples.size());
+    std::vector<double> values(samples.size());
+    for (auto next = starts; const PendingSample& sample : samples) {
+        times[next[sample.member]] = sample.time;
+        values[next[sample.member]++] = sample.value;
+    }
+    const auto timesOf = [&](Member member) {
+        return std::span(times).subspan(starts[member], starts[member + 1] - starts[member]);
+    };
+
+    std::vector<std::vector<Member>> panels;
+    std::unordered_map<std::string_view, std::size_t> panelByTimes;
+    for (Member member = 0; member < blockSize; ++member) {
+        const auto own = timesOf(member);
+        if (own.empty())
+            continue;
+        const std::string_view bytes(reinterpret_cast<const char*>(own.data()), own.size_bytes());
+        const std::size_t panel = panelByTimes.try_emplace(bytes, panels.size()).first->second;
+        panels.resize(panelByTimes.size());
+        panels[panel].push_back(member);
+    }
+
+    Tile tile(Scale::exactFor(values));
+    std::vector<Code> codes(values.size());
+    tile.scale().toCodes(values, codes.data());
+    std::vector<Code> row;
+    std::vector<Code> previous;
+    for (const std::vector<Member>& members : panels) {
+        tile.addPanel(members);
+        row.assign(members.size(), 0);
+        previous.resize(members.size());
+        const auto shared = timesOf(members.front());
+        for (std::size_t position = 0; position < shared.size(); ++position) {
+            row.swap(previous);
+            std::ranges::transform(members, row.begin(),
+                                   [&](Member member) { return codes[starts[member] + position]; });
+            tile.addRow(shared[position], row, previous);
+        }
+    }
+    return tile;
+}
+
+void writeTiles(Store& store, const TrackKey& key, PendingSpan samples)
+{
+    const std::size_t usualSize =
+        std::clamp<std::size_t>(32 * serialsIn(samples, key.block).size(), blockSize, samplesInFullTile);
+    while (!samples.empty()) {
+        // Series go on sharing their times only if a tile ends between two times.
+        std::size_t size = std::min(usualSize, samples.size());
+        while (size < std::min(2 * usualSize, samples.size()) && samples[size].time == samples[size - 1].time)
+            ++size;
+        store.writeTile(store.addTile(key, buildTile(samples.first(size))));
+        samples = samples.subspan(size);
+    }
+}
+
+} // namespace
+
+void SampleBatcher::add(SourceId source, std::span<const KeyedSample> samples)
+{
+    TrackKey key;
+    std::vector<PendingSample>* pending = nullptr;
+    for (const KeyedSample& sample : samples) {
+        if (const TrackKey next{sample.metric, sample.object.serial / blockSize, source}; !pending || next != key)
+            pending = &m_pending[key = next];
+        pending->push_back({sample.time, sample.value, Member(sample.object.serial % blockSize)});
+        if (++m_addedSinceFlush == samplesInBatch) {
+            flush(sample.time);
+            pending = nullptr;
+        }
+    }
+}
+
+std::vector<MetricId> SampleBatcher::finish()
+{
+    flush({});
+    return m_changed;
+}
+
+void SampleBatcher::discard(SourceId source)
+{
+    std::erase_if(m_pending, [&](const auto& entry) { return entry.first.source == source; });
+}
+
+void SampleBatcher::flush(std::optional<Time> unfinished)
+{
+    const Contents contents = m_store.contents();
+    std::map<TrackKey, std::vector<PendingSample>> batches(std::move_iterator(m_pending.begin()),
+                                                           std::move_iterator(m_pending.end()));
+    m_pending.clear();
+    m_addedSinceFlush = 0;
+    const auto timeThenMember = [](const PendingSample& sample) { return std::pair(sample.time, sample.member); };
+    for (auto& [key, batch] : batches) {
+        std::vector<PendingSample> samples = std::move(batch);
+        if (!std::ranges::is_sorted(samples, {}, timeThenMember))
+            std::ranges::stable_sort(samples, {}, timeThenMember);
+        if (unfinished) {
+            const auto kept = std::ranges::equal_range(samples, *unfinished, {}, &PendingSample::time);
+            if (!kept.empty() && kept.size() <= samplesInFullTile) {
+                m_pending[key].assign(kept.begin(), kept.end());
+                samples.erase(kept.begin(), kept.end());
+            }
+        }
+        if (!samples.empty())
+            dropRepeats(contents, key, samples);
+        if (!samples.empty())
+            m_changed.push_back(key.metric);
+        writeTiles(m_store, key, samples);
+    }
+}
+
+void SampleBatcher::dropRepeats(const Contents& contents, const TrackKey& key, std::vector<PendingSample>& samples)
+{
+    const std::size_t givenCount = samples.size();
+    const auto isRepeat = [](const PendingSample& a, const PendingSample& b) {
+        return a.time == b.time && a.member == b.member && haveSameValue(a, b);
+    };
+    samples.erase(std::ranges::unique(samples, isRepeat).begin(), samples.end());
+
+    std::vector<Track> tracks = m_store.tracks(key.metric);
+    std::erase_if(tracks, [&](const Track& track) { return track.key != key; });
+    const Duration offset = contents.offsetOf(key.source);
+    const Selection selection(serialsIn(samples, key.block));
+    Sweep sweep(m_store, contents, tracks, selection,
+                {samples.front().time + offset, samples.back().time + offset + tick});
+    if (const SweepRow* row = sweep.next()) {
+        std::vector<PendingSample> kept;
+        std::vector<PendingSample> stored;
+        for (PendingSpan rest = samples; !rest.empty();) {
+            PendingSpan given = takeRun(rest, &PendingSample::time);
+            const Time time = given.front().time;
+            for (stored.clear(); row && row->time - offset <= time; row = sweep.next()) {
+                for (std::size_t index = 0; row->time - offset == time && index < row->members.size(); ++index)
+                    stored.push_back({time, row->values[index], row->members[index]});
+            }
+            if (!std::ranges::is_sorted(stored, {}, &PendingSample::member))
+                std::ranges::stable_sort(stored, {}, &PendingSample::member);
+            while (!given.empty()) {
+                const PendingSpan run = takeRun(given, &PendingSample::member);
+                const auto before = std::ranges::equal_range(stored, run.front().member, {}, &PendingSample::member);
+                std::ranges::copy(newPart(run, before), std::back_inserter(kept));
+            }
+        }
+        samples = std::move(kept);
+    }
+    m_repeatCount += givenCount - samples.size();
+}
+
+} // namespace rhodes::storage
