@@ -35,8 +35,6 @@ colossus-array:
   power:
     - {from: busway-*, to: rack-*, mode: all}
 
-door-cooled-rack: {kind: rack, rating: 50 kW, units: 48, contains: [{type: rear-door}]}
-
 colossus-leaf-rack:
   like: door-cooled-rack
   title: Leaf switch rack
@@ -63,6 +61,8 @@ colossus-storage-rack:
     - {type: storage-server, count: 20, every: 2, contains: [{name: frontend, type: 400g-dr4, role: frontend}]}
     - {name: frontend, type: sn5600, u: 45, contains: [{name: up, type: 400g-dr, role: frontend, count: 2}]}
 
+colossus-storage-row: {like: storage-row, change: {rack: {type: colossus-storage-rack, count: 8}}}
+
 # The leaves and spines of one line of seven arrays, which is a pod of 3,584 GPUs.
 colossus-network-row:
   kind: row
@@ -84,9 +84,12 @@ colossus-hall:
   margin: 2.5 m
   contains:
     - {name: array, type: colossus-array, count: 49, columns: 7, spacing: [1.2 m, 2.4 m], alternate: true}
-    - {name: network, type: colossus-network-row, count: 7, columns: 1, spacing: [1.2 m, 2.4 m], alternate: true, east_of: array, gap: 1.2 m}
-    - {name: storage, type: colossus-array, title: Storage row, swap: {colossus-rack: colossus-storage-rack}, count: 2, spacing: [1.2 m, 0 m], north_of: array, gap: 2.4 m, align: west, turn: 180}
-    - {name: cpu, type: colossus-array, title: CPU row, swap: {colossus-rack: colossus-storage-rack, storage-server: cpu-server}, count: 2, spacing: [1.2 m, 0 m], east_of: storage, gap: 1.2 m, turn: 180}
+    - {name: network, type: colossus-network-row, count: 7, columns: 1, spacing: [1.2 m, 2.4 m], alternate: true,
+       east_of: array, gap: 1.2 m}
+    - {name: storage, type: colossus-storage-row, count: 2, spacing: [1.2 m, 0 m], turn: 180,
+       north_of: array, gap: 2.4 m, align: west}
+    - {name: cpu, type: colossus-storage-row, title: CPU row, swap: {storage-server: cpu-server}, count: 2,
+       spacing: [1.2 m, 0 m], turn: 180, east_of: storage, gap: 1.2 m}
     - {type: fibre-tray, along: [array, network, storage], offset: 0.95 m}
     - {name: cross-tray, type: fibre-tray, across: [array, network, storage], count: 9, overhang: 0.6 m, z: 3.3 m}
     - {name: main, type: coolant-main, along: [array, network, storage], offset: 1.3 m, z: -0.6 m}
@@ -110,8 +113,10 @@ colossus-core:
   height: 7 m
   margin: 2.5 m
   contains:
-    - {type: colossus-array, title: Core row, swap: {colossus-rack: colossus-core-rack}, count: 7, columns: 1, spacing: [0 m, 5 m]}
-    - {name: frontend, type: door-cooled-rack, title: Front-end core rack, north_of: row, gap: 5 m, contains: [{type: sn5600, count: 4, every: 3}]}
+    - {type: switch-row, title: Core row, change: {rack: {type: colossus-core-rack, count: 8}}, count: 7, columns: 1,
+       spacing: [0 m, 5 m]}
+    - {name: frontend, type: door-cooled-rack, title: Front-end core rack, north_of: row, gap: 5 m,
+       contains: [{type: sn5600, count: 4, every: 3}]}
     - {type: fibre-tray, along: [row, frontend], offset: 0.95 m}
     - {name: cross-tray, type: fibre-tray, across: [row, frontend], count: 2, overhang: 0.6 m, z: 3.3 m}
     - {name: main, type: coolant-main, across: [row, frontend], offset: 3.2 m, z: -0.6 m}
@@ -120,44 +125,19 @@ colossus-core:
   coolant:
     - {from: main, to: [row-*/rack-*/door, frontend/door]}
 
-# One hall's feeder and transformers. Fourteen serve its GPUs and two its other racks.
-colossus-hall-power:
-  kind: yard
-  title: Hall transformers
-  margin: 1.2 m
-  contains:
-    - {type: hall-transformer, count: 16, columns: 8, spacing: [1.2 m, 1.8 m]}
-    - {type: switchgear, title: 34.5 kV switchgear, voltage: 34.5 kV, width: 12 m, depth: 2 m, south_of: transformer}
-    - {name: feeder, type: feeder-breaker, rating: 40 MW, west_of: switchgear}
-  power:
-    - {from: feeder, to: switchgear}
-    - {from: switchgear, to: transformer-*}
+# Fourteen of its transformers serve a hall's GPUs, and two its other racks.
+colossus-hall-power: {like: transformer-yard}
 
 colossus-chiller-plant:
-  kind: yard
-  title: Chiller plant
-  margin: 1 m
+  like: chiller-plant
+  change:
+    loop: {width: 30 m}
+    loop/pump: {count: 5, spacing: [3 m, 0 m]}
+    transformer: {count: 4, north_of: loop, gap: 30 m, align: west}
+    chiller: {count: 18, columns: 9, north_of: loop}
   contains:
-    - {type: loop, title: Chilled water loop, width: 30 m, contains: [{type: plant-pump, count: 5, spacing: [3 m, 0 m]}]}
-    - {type: air-chiller, count: 18, columns: 9, turn: 90, spacing: [1.1 m, 2 m], north_of: loop}
-    - {type: buffer-tank, north_of: chiller, align: west}
-    - {type: hall-transformer, count: 4, spacing: [1.2 m, 0 m], east_of: tank}
-    - {type: switchgear, title: Plant switchboard, voltage: 415 V, east_of: transformer}
-  power:
-    - {from: transformer-*, to: switchgear}
-    - {from: switchgear, to: [chiller-*, loop]}
+    - {type: buffer-tank, east_of: switchgear, align: south}
   coolant:
-    - {from: [chiller-*, tank], to: loop}
+    - {from: tank, to: loop}
 
-substation-150mw:
-  kind: yard
-  title: 150 MW substation
-  shape: fenced
-  margin: 4 m
-  contains:
-    - {type: grid, title: Utility connection, rating: 150 MW (reported), voltage: 161 kV, width: 34 m, depth: 12 m, height: 14 m}
-    - {type: main-transformer, count: 3, spacing: [4 m, 0 m], north_of: grid, gap: 6 m}
-    - {name: bus, type: switchgear, title: 34.5 kV main bus, voltage: 34.5 kV, shape: open-air, width: 34 m, depth: 12 m, height: 7 m, north_of: transformer, gap: 6 m}
-  power:
-    - {from: grid, to: transformer-*}
-    - {from: transformer-*, to: bus}
+substation-150mw: {like: substation, title: 150 MW substation, change: {grid: {rating: 150 MW (reported)}}}

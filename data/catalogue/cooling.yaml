@@ -1,4 +1,4 @@
-# Cooling plant. An unmarked figure is assumed.
+# Cooling plant. An unmarked figure is assumed, and so is one picked from a reported range.
 
 rack-cdu:
   kind: cdu
@@ -8,12 +8,75 @@ rack-cdu:
   contains:
     - {type: pump, count: 2 (reported)}
 
+row-cdu:
+  kind: cdu
+  title: Row CDU
+  capacity: 1.3 MW
+  width: 900 mm
+  depth: 1200 mm
+  height: 2200 mm
+  contains:
+    - {type: pump, count: 3}
+
+deschutes:
+  like: row-cdu
+  title: Deschutes row CDU
+  capacity: 2 MW (reported)
+  flow: 1890 L/min (reported)
+  approach: 3 K (reported)
+  width: 1650 mm
+
+liquid-to-air-cdu:
+  like: row-cdu
+  title: Liquid-to-air CDU
+  capacity: 260 kW
+  rejects_to: air
+  approach: 11 K (reported)
+  supply_temperature: 38 °C
+  width: 1200 mm
+  change: {pump: {count: 2}}
+
 rack-manifold: {kind: manifold, title: 1U coolant manifold, height: 1 U (reported)}
-rear-door: {kind: door, title: Rear-door heat exchanger, capacity: 40 kW (reported)}
+rear-door: {kind: door, title: Rear-door heat exchanger, capacity: 40 kW}
 
 # Pipe that a plant loop's pumps drive.
-coolant-main: {kind: loop, title: Coolant main, pump_share: 0 %, turnover: 1 min, approach: 0.1 K, depth: 0.9 m, height: 0.35 m}
+coolant-main:
+  kind: loop
+  title: Coolant main
+  pump_share: 0 %
+  turnover: 1 min
+  approach: 0.1 K
+  depth: 0.9 m
+  height: 0.35 m
 
 plant-pump: {kind: pump, title: Plant pump, width: 2.4 m, depth: 1.1 m, height: 1.3 m}
 air-chiller: {kind: chiller, title: 2 MW air-cooled chiller, capacity: 2 MW, width: 12 m, depth: 2.3 m, height: 2.6 m}
+
+# Feed it from a tower, or it counts as air-cooled.
+water-chiller:
+  kind: chiller
+  title: Water-cooled chiller
+  capacity: 7 MW
+  restart_limit: 35 °C
+  width: 7 m
+  depth: 3 m
+  height: 3.2 m
+
+cooling-tower: {kind: tower, title: Cooling tower, capacity: 9 MW, width: 9 m, depth: 9 m, height: 8 m}
+dry-cooler: {kind: cooler, title: Dry cooler, capacity: 2 MW, width: 12 m, depth: 2.4 m, height: 2.9 m}
+wetted-cooler: {like: dry-cooler, title: Dry cooler with sprays, wetting: 80 %, wet_above: 24 °C}
+
+# Blows outside air through a hall, and wets it on a hot day.
+air-handler:
+  kind: cooler
+  title: Outside-air handler
+  capacity: 2.5 MW
+  approach: 1 K
+  wetting: 90 %
+  wet_above: 23 °C
+  width: 9 m
+  depth: 3.6 m
+  height: 4.2 m
+
 buffer-tank: {kind: tank, title: Buffer tank, volume: 250 m3, width: 6.5 m, depth: 6.5 m, height: 8 m}
+water-tank: {kind: tank, title: Chilled water store, volume: 2000 m3, width: 15 m, depth: 15 m, height: 12 m}

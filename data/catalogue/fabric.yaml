@@ -1,8 +1,8 @@
-# Switches, links and trays. An unmarked figure is assumed.
+# Switches, links and trays. An unmarked figure is assumed. A switch's ports count cables of the speed in its title.
 
 sn5600:
   kind: switch
-  title: NVIDIA Spectrum SN5600
+  title: NVIDIA Spectrum SN5600, 128 × 400G
   ports: 128 (published)
   typical_power: 940 W (reported)
   height: 2 U (reported)
@@ -10,7 +10,91 @@ sn5600:
   depth: 720 mm
   mass: 23.5 kg (reported)
 
-400g-dr4: {kind: link, title: 400G DR4 optical link, speed: 400 Gb/s (published), reach: 100 m (published), end_power: 9 W (published)}
-400g-dr: {kind: link, title: 400G over a twin-port DR optic, speed: 400 Gb/s (published), reach: 500 m (reported), end_power: 8.5 W}
+sn5600-800g: {like: sn5600, title: "NVIDIA Spectrum SN5600, 64 × 800G", ports: 64 (published)}
+
+qm9700:
+  kind: switch
+  title: NVIDIA Quantum-2 QM9700, 64 × 400G
+  note: Reported to draw at most 1,720 W with its optics.
+  ports: 64 (reported)
+  typical_power: 750 W
+  height: 1 U (reported)
+  width: 438 mm
+  depth: 660 mm
+  mass: 14.8 kg (reported)
+
+q3400:
+  kind: switch
+  title: NVIDIA Quantum-X800 Q3400, 144 × 800G
+  note: Reported to draw at most 7 kW with its optics.
+  ports: 144 (reported)
+  typical_power: 2900 W
+  height: 4 U (reported)
+  width: 438 mm
+  depth: 850 mm
+  mass: 60 kg (reported)
+
+hdr-switch: {kind: switch, title: "InfiniBand switch, 40 × 200G", ports: 40, typical_power: 270 W, height: 1 U}
+hdr-director: {kind: switch, title: "InfiniBand director, 800 × 200G", ports: 800, typical_power: 12 kW, height: 29 U}
+ethernet-400g: {kind: switch, title: "Ethernet switch, 128 × 400G", ports: 128, typical_power: 940 W, height: 2 U}
+ethernet-800g: {kind: switch, title: "Ethernet switch, 128 × 800G", ports: 128, typical_power: 1700 W, height: 2 U}
+modular-switch: {kind: switch, title: "Modular switch, 1,152 × 400G", ports: 1152, typical_power: 14 kW, height: 32 U}
+modular-switch-800g: {like: modular-switch, title: "Modular switch, 576 × 800G", ports: 576}
+
+nvlink-switch-tray:
+  kind: switch
+  title: NVLink switch tray
+  ports: 144
+  typical_power: 1300 W
+  liquid_share: 87 % (reported)
+  latency: 0.3 us
+  height: 1 U (reported)
+  width: 480 mm
+  depth: 850 mm
+
+# Blackwell has 18 of these to a GPU, for 900 GB/s each way. Fixed copper fails far less often than optics.
+nvlink:
+  kind: link
+  title: NVLink backplane lines
+  role: nvlink
+  speed: 400 Gb/s (reported)
+  end_power: 0 W
+  flap_rate: 0 1/d
+  mtbf: 200000000 h
+
+800g-dac:
+  kind: link
+  title: 800G passive copper cable
+  speed: 800 Gb/s
+  reach: 2 m (published)
+  end_power: 0.1 W
+  diameter: 9 mm
+  flap_rate: 0.001 1/d
+
+400g-dac: {like: 800g-dac, title: 400G leg of a copper splitter, speed: 400 Gb/s, reach: 3 m (published)}
+800g-acc: {like: 800g-dac, title: 800G active copper cable, reach: 5 m, end_power: 1.5 W}
+
+200g-aoc: {kind: link, title: 200G active optical cable, speed: 200 Gb/s, reach: 100 m, end_power: 4.5 W}
+200g-fr4: {like: 200g-aoc, title: 200G FR4 optical link, reach: 2 km, end_power: 5.5 W}
+
+400g-dr4:
+  kind: link
+  title: 400G DR4 optical link
+  speed: 400 Gb/s (published)
+  reach: 100 m (published)
+  end_power: 9 W (published)
+
+800g-sr8:
+  kind: link
+  title: 2 × 400G multimode optical link
+  speed: 800 Gb/s (published)
+  reach: 50 m (published)
+  end_power: 15 W (published)
+
+800g-dr: {kind: link, title: 2 × 400G DR link, speed: 800 Gb/s (reported), reach: 500 m (reported), end_power: 17 W}
+800g-fr4: {kind: link, title: 2 × 400G FR4 link, speed: 800 Gb/s (published), reach: 2 km (published), end_power: 17 W}
+800g-zr: {kind: link, title: 800G ZR link, speed: 800 Gb/s (reported), reach: 100 km (reported), end_power: 28 W}
+400g-dr: {like: 800g-dr, title: 400G over a twin-port DR optic, speed: 400 Gb/s (reported), end_power: 8.5 W}
+400g-fr4: {like: 800g-fr4, title: 400G over a twin-port FR4 optic, speed: 400 Gb/s (published), end_power: 8.5 W}
 
 fibre-tray: {kind: tray, title: Fibre tray, depth: 450 mm, height: 100 mm}

@@ -1,8 +1,8 @@
-# Power plant. An unmarked figure is assumed.
+# Power plant. An unmarked figure is assumed, and so is one picked from a reported range.
 
 main-transformer:
   kind: transformer
-  title: 100 MVA main transformer
+  title: Main transformer
   rating: 100 MVA
   voltage: 34.5 kV
   no_load_loss: 0.06 %
@@ -12,9 +12,19 @@ main-transformer:
   depth: 6 m
   height: 6 m
 
-hall-transformer: {kind: transformer, title: 3 MVA transformer, rating: 3 MVA, voltage: 415 V, width: 2.6 m, depth: 2.2 m, height: 2.4 m}
+hall-transformer:
+  kind: transformer
+  title: Hall transformer
+  rating: 3 MVA
+  voltage: 415 V
+  width: 2.6 m
+  depth: 2.2 m
+  height: 2.4 m
+
 feeder-breaker: {kind: breaker, title: Feeder breaker, voltage: 34.5 kV, width: 2 m, depth: 2 m, height: 2.6 m}
+busway-400a: {kind: busway, title: 400 A busway, current: 400 A (reported), voltage: 415 V}
 busway-1000a: {kind: busway, title: "1,000 A busway", current: 1000 A (reported), voltage: 415 V}
+ups-block: {kind: ups, title: UPS block, rating: 3 MW, voltage: 415 V, width: 2.6 m, depth: 6 m, height: 2.8 m}
 
 megapack:
   kind: battery
@@ -27,6 +37,13 @@ megapack:
   height: 2785 mm (reported)
   mass: 38100 kg (reported)
 
+megapack-4h:
+  like: megapack
+  title: Tesla Megapack 2 XL, four-hour
+  rating: 0.979 MW (reported)
+  energy: 3.916 MWh (reported)
+  round_trip: 92 %
+
 gas-engine:
   kind: generator
   title: Mobile gas engine
@@ -37,3 +54,70 @@ gas-engine:
   width: 14 m
   depth: 2.6 m
   height: 4 m
+
+# NOx is 0.036 kg/MWh with a catalyst.
+gas-turbine: {kind: generator, title: Gas turbine, ramp: 20 %/min, heat_derating: 0.7 %/K, nox: 0.16 kg/MWh}
+
+smt-130:
+  like: gas-turbine
+  title: Solar SMT-130 gas turbine
+  rating: 16.5 MW (reported)
+  start_time: 20 min (reported)
+  heat_rate: 9630 Btu/kWh (reported)
+  width: 18 m
+  depth: 5 m
+  height: 12 m
+
+titan-350:
+  like: gas-turbine
+  title: Solar Titan 350 gas turbine
+  rating: 38 MW (reported)
+  start_time: 20 min (reported)
+  heat_rate: 8495 Btu/kWh (reported)
+  width: 28 m
+  depth: 8 m
+  height: 20 m
+
+lm2500xpress:
+  like: gas-turbine
+  title: GE LM2500XPRESS gas turbine
+  rating: 34 MW (reported)
+  start_time: 8 min
+  ramp: 50 %/min
+  heat_rate: 8861 Btu/kWh (reported)
+  width: 26 m
+  depth: 7 m
+  height: 18 m
+
+standby-diesel:
+  kind: generator
+  title: Standby diesel generator
+  shape: diesel
+  rating: 3 MW
+  start_time: 15 s
+  ramp: 100 %/s
+  heat_rate: 8800 Btu/kWh
+  fuel_co2: 78.4 kg/MMBtu
+  nox: 7 kg/MWh
+  fuel_price: 25 $/MMBtu
+  fuel_store: 48 h
+  width: 12 m
+  depth: 3 m
+  height: 4.5 m
+
+fuel-cell:
+  kind: generator
+  title: Solid-oxide fuel cell block
+  shape: fuel-cell
+  rating: 1.3 MW
+  duty: prime
+  base_load: 100 %
+  start_time: 12 h
+  ramp: 5 %/min
+  heat_rate: 6300 Btu/kWh
+  half_load_penalty: 0 %
+  nox: 0.001 kg/MWh
+  mtbf: 40000 h
+  width: 16 m
+  depth: 2.6 m
+  height: 2.2 m

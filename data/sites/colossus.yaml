@@ -1,52 +1,38 @@
 title: Colossus
-note: A reconstruction from public figures of xAI's first Memphis cluster, with 100,352 liquid-cooled H100s. The layout is assumed, and the 208 Megapacks are the count reported for the later site.
+note: >-
+  A reconstruction from public figures of xAI's first Memphis cluster, with 100,352 liquid-cooled H100s. The layout is
+  assumed, and the 208 Megapacks are the count reported for the later site.
 
 # Its halls, racks and plant are in data/catalogue/colossus.yaml. An unmarked figure is assumed.
 utc_offset: -6 h
+margin: 10 m
 
 contains:
   - {type: colossus-hall, count: 4 (reported), turn: 90, spacing: [0.4 m, 0 m]}
-  - {name: core, type: colossus-core, depth: 53.6 m, east_of: hall, gap: 0.4 m}
-  - {name: power, type: colossus-hall-power, count: 4, spacing: [2.3 m, 0 m], south_of: hall, gap: 1.5 m}
-  - {name: core-power, type: yard, title: Core transformers, margin: 1.2 m, south_of: core, gap: 1.5 m, contains: [{type: hall-transformer, count: 2}]}
-  - {name: cooling, type: colossus-chiller-plant, count: 4, spacing: [1.8 m, 0 m], north_of: hall, gap: 2 m}
-  - {name: street, type: road, along: [hall, core, power, cooling], count: 2, overhang: 7 m}
-  - {name: avenue, type: road, across: [hall, core, power, cooling], count: 2, overhang: 7 m}
-  - {name: substation, type: substation-150mw, west_of: avenue, gap: 4 m, align: south}
-  - name: generators
-    type: yard
-    title: Gas generators
-    north_of: substation
-    gap: 5 m
-    align: east
-    contains: [{type: gas-engine, count: 14 (reported), columns: 2, spacing: [5 m, 4.5 m]}]
-  - name: megapacks
-    type: yard
-    title: Megapacks
-    shape: fenced
-    south_of: street
-    gap: 3 m
-    contains: [{name: megapack, type: megapack, count: 208 (assumed), columns: 16, spacing: [1.2 m, 1.6 m]}]
-  - {name: car-park, type: yard, title: Car park, shape: parking, width: 32 m, depth: 50 m, east_of: avenue, gap: 0 m, align: south}
+  - {name: core, type: colossus-core, east_of: hall, gap: 0.4 m, align: stretch}
+  - {name: office, type: office, turn: 90, depth: 22 m, west_of: hall, gap: 0.4 m, align: stretch}
+  - {name: power, type: colossus-hall-power, count: 4, south_of: hall, gap: 1.5 m, align: stretch}
+  - {name: core-power, type: yard, title: Core transformers, margin: 1.2 m, south_of: core, gap: 1.5 m,
+     contains: [{type: hall-transformer, count: 2}]}
+  - {name: cooling, type: colossus-chiller-plant, count: 4, north_of: hall, gap: 2 m, align: stretch}
+  - {name: car-park, type: car-park, width: 22 m, depth: 40 m, north_of: office}
+  - {name: street, type: road, along: [office, core, power, cooling], count: 2, overhang: 6 m}
+  - {name: avenue, type: road, across: [office, core, power, cooling], count: 2, overhang: 6 m}
+  - {name: substation, type: substation-150mw, south_of: street, gap: 3 m, align: west}
+  - {name: megapacks, type: megapack-yard, change: {megapack: {count: 208 (assumed), columns: 13}},
+     south_of: street, gap: 3 m, align: east}
+  - {name: generators, type: generator-yard, title: Gas generators, north_of: street, gap: 3 m, align: east,
+     change: {generator: {type: gas-engine, count: 14 (reported), spacing: [5 m, 0 m]}}}
 
 power:
   - {from: [megapacks/megapack-*, generators/generator-*], to: substation/bus}
   - {from: substation/bus, to: [power-*/feeder, cooling-*/transformer-*, core-power/transformer-*]}
   # Each array takes its B feed from the transformer after the one that gives its A feed.
-  - {from: "power-1/transformer-{1..14}", to: hall-1/array-*/busway-a}
-  - {from: "power-1/transformer-{1..14}", to: hall-1/array-*/busway-b, rotate: 1}
-  - {from: "power-2/transformer-{1..14}", to: hall-2/array-*/busway-a}
-  - {from: "power-2/transformer-{1..14}", to: hall-2/array-*/busway-b, rotate: 1}
-  - {from: "power-3/transformer-{1..14}", to: hall-3/array-*/busway-a}
-  - {from: "power-3/transformer-{1..14}", to: hall-3/array-*/busway-b, rotate: 1}
-  - {from: "power-4/transformer-{1..14}", to: hall-4/array-*/busway-a}
-  - {from: "power-4/transformer-{1..14}", to: hall-4/array-*/busway-b, rotate: 1}
-  - {from: power-*/transformer-15, to: hall-*/network-*/busway-a}
-  - {from: power-*/transformer-16, to: hall-*/network-*/busway-b}
-  - {from: power-*/transformer-15, to: hall-*/storage-*/busway-a}
-  - {from: power-*/transformer-16, to: hall-*/storage-*/busway-b}
-  - {from: power-*/transformer-15, to: hall-*/cpu-*/busway-a}
-  - {from: power-*/transformer-16, to: hall-*/cpu-*/busway-b}
+  - {from: "power-*/transformer-{1..14}", to: hall-*/array-*/busway-a, groups: hall-*}
+  - {from: "power-*/transformer-{1..14}", to: hall-*/array-*/busway-b, groups: hall-*, rotate: 1}
+  - {from: "power-*/transformer-{15..16}", to: hall-*/network-*/busway-*, groups: hall-*, mode: alternate}
+  - {from: "power-*/transformer-{15..16}", to: hall-*/storage-*/busway-*, groups: hall-*, mode: alternate}
+  - {from: "power-*/transformer-{15..16}", to: hall-*/cpu-*/busway-*, groups: hall-*, mode: alternate}
   - {from: core-power/transformer-*, to: core/row-*/busway-*, mode: alternate}
 
 coolant:

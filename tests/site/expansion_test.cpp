@@ -39,6 +39,49 @@ std::set<ObjectId> neighboursOf(const Site& site, ObjectId object)
 class ExpansionTest : public QObject {
     Q_OBJECT
 private Q_SLOTS:
+    void changesEntriesAtAnyDepth()
+    {
+        const auto site = parseSite(smallTypes + R"(
+  short: {like: cabinet, change: {server: {count: 2}, server/gpu: {count: 6, tdp: 300 W}}}
+  pair: {kind: yard, contains: [{type: grid}, {type: tank, east_of: grid, gap: 5 m}]}
+contains:
+  - {name: a, type: cabinet}
+  - {name: b, type: short}
+  - {name: c, type: short, change: {Server/GPU: {count: 1}, server: {contains: [{name: extra, type: link}]}}}
+  - {type: pair, change: {tank: {type: tower, north_of: grid}}}
+)");
+        QCOMPARE(site->under(site->resolve("a"), Kind::Gpu).count, 16U);
+        QCOMPARE(site->under(site->resolve("b"), Kind::Gpu).count, 12U);
+        QCOMPARE(site->under(site->resolve("c"), Kind::Gpu).count, 2U);
+        QCOMPARE(site->under(site->resolve("c"), Kind::Link).count, 8U);
+        QCOMPARE(site->type(site->resolve("a/server-1/gpu-1")).number("tdp"), 500);
+        QCOMPARE(site->type(site->resolve("c/server-1/gpu-1")).number("tdp"), 300);
+        const ObjectId moved = site->resolve("yard/tank");
+        QCOMPARE(site->kind(moved), Kind::Tower);
+        QCOMPARE(site->box(moved).base - site->box(site->resolve("yard/grid")).base, glm::vec3(0, 15, 0));
+    }
+
+    void stretchesABlockToWhatItStandsBeside()
+    {
+        const auto site = parseSite(R"(
+contains:
+  - {type: building, width: 50 m, depth: 8 m}
+  - {type: yard, count: 2, width: 6 m, depth: 10 m, turn: 90, north_of: building, align: stretch}
+  - {type: hall, width: 5 m, depth: 20 m, east_of: building, align: stretch})");
+        const Bounds second = site->box(site->resolve("yard-2")).bounds();
+        QCOMPARE(glm::vec2(second.size()), glm::vec2(24, 6));
+        QCOMPARE(second.high.x, site->box(site->resolve("building")).bounds().high.x);
+        QCOMPARE(site->box(site->resolve("hall")).size.y, 20.0F); // It never shrinks.
+    }
+
+    void wiresEachGroupByItself()
+    {
+        const auto site = parseSite(R"(
+contains: [{name: t, type: transformer, count: 4}, {name: u, type: ups, count: 4}, {type: hall, count: 2}]
+power: [{from: t-*, to: u-*, rotate: 1, groups: hall-*}])");
+        QCOMPARE(feedsOf(*site), "t-1>u-2 t-2>u-1 t-3>u-4 t-4>u-3 ");
+    }
+
     void numbersObjectsDepthFirst()
     {
         const auto site =
@@ -196,6 +239,14 @@ fabric:
         QTest::newRow("no link")
             << "contains: [{type: node}, {type: switch}]\nfabric: [{links: server/gpu-*, to: switch}]"
             << "is not a link";
+        QTest::newRow("change of nothing") << "contains: [{type: cabinet, change: {server/gpus: {count: 2}}}]"
+                                           << R"(site.yaml:5: unknown entry "gpus"; did you mean "gpu"?)";
+        QTest::newRow("mistyped change") << "contains: [{type: cabinet, change: {server: {cuont: 2}}}]"
+                                         << R"(did you mean "count"?)";
+        QTest::newRow("change without keys") << "contains: [{type: cabinet, change: {server: 2}}]" << "key: value";
+        QTest::newRow("too many groups")
+            << "contains: [{type: grid}, {type: ups, count: 2}]\npower: [{from: grid, to: ups-*, groups: ups-*}]"
+            << "this makes 2 groups";
         QTest::newRow("one hostname") << "contains: [{type: node, count: 2}]\naliases: [{for: server-*, hostname: a}]"
                                       << "would name two objects";
         QTest::newRow("model elsewhere") << "contains: [{type: grid, model: ../x.obj}]" << "outside the folder";

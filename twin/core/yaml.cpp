@@ -40,6 +40,16 @@ void Yaml::allowKeys(const std::vector<std::string>& keys) const
             entry.fail(unknownName("key", entry.m_key, keys));
 }
 
+Yaml Yaml::beneath(const Yaml& upper, std::span<const std::string_view> dropped) const
+{
+    Yaml merged = upper;
+    merged.m_form = Form::Map;
+    for (const Yaml& entry : entries())
+        if (!upper.find(entry.m_key) && std::ranges::count(dropped, entry.m_key) == 0)
+            merged.m_children.push_back(entry);
+    return merged;
+}
+
 std::span<const Yaml> Yaml::items() const
 {
     return m_form == Form::List || m_form == Form::Empty ? std::span(m_children) : std::span(this, 1);

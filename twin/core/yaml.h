@@ -31,6 +31,8 @@ public:
     const Yaml& at(std::string_view key) const;
     /// Refuses any other key, naming the nearest valid one.
     void allowKeys(const std::vector<std::string>& keys) const;
+    /// The map `upper`, with those entries of this map that it lacks and that are not `dropped`.
+    Yaml beneath(const Yaml& upper, std::span<const std::string_view> dropped) const;
 
     /// A lone value counts as a list of one.
     std::span<const Yaml> items() const;

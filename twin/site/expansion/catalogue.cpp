@@ -75,16 +75,20 @@ const Definition& Catalogue::named(const std::string& name, const Yaml& where)
     return lookUp(name, where, nullptr);
 }
 
-const Definition& Catalogue::refined(const Yaml& name, const Yaml& entry, const std::vector<std::string>& entryKeys)
+const Definition& Catalogue::refined(const Yaml& name, std::span<const Yaml* const> layers,
+                                     const std::vector<std::string>& entryKeys)
 {
-    const Definition& base = named(name.text(), name);
+    const Definition* result = &named(name.text(), name);
     const auto onlyPlaces = [&](const Yaml& value) { return std::ranges::count(entryKeys, value.key()) > 0; };
-    if (std::ranges::all_of(entry.entries(), onlyPlaces))
-        return base;
-    const Definition*& known = m_refined[{&base, &entry}];
-    if (!known)
-        known = &layered(base, entry, entryKeys);
-    return *known;
+    for (const Yaml* layer : layers) {
+        if (std::ranges::all_of(layer->entries(), onlyPlaces))
+            continue;
+        const Definition*& known = m_refined[{result, layer}];
+        if (!known)
+            known = &layered(*result, *layer, entryKeys);
+        result = known;
+    }
+    return *result;
 }
 
 const Definition& Catalogue::lookUp(const std::string& name, const Yaml& where, const Yaml* skipped)
@@ -152,8 +156,8 @@ const Definition& Catalogue::layered(Definition base, const Yaml& layer, std::ve
 {
     EquipmentType& type = base.type;
     const auto schemas = figureSchemas(type.kind);
-    otherKeys.insert(otherKeys.end(),
-                     {"title", "note", "shape", "model", "swap", "margin", "contains", "power", "coolant", "fabric"});
+    otherKeys.insert(otherKeys.end(), {"title", "note", "shape", "model", "swap", "change", "margin", "contains",
+                                       "power", "coolant", "fabric"});
     std::ranges::transform(schemas, std::back_inserter(otherKeys), &FigureSchema::key);
     layer.allowKeys(otherKeys);
 

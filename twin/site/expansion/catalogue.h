@@ -28,8 +28,10 @@ public:
     const Definition& root() const { return *m_root; }
     /// Throws InputError at `where`, naming the nearest type.
     const Definition& named(const std::string& name, const Yaml& where);
-    /// The named type as an entry of `contains` changes it, which is that type itself where the entry only places it.
-    const Definition& refined(const Yaml& name, const Yaml& entry, const std::vector<std::string>& entryKeys);
+    /// The named type as an entry of `contains` and the changes to it refine it; that type itself where they only place
+    /// it.
+    const Definition& refined(const Yaml& name, std::span<const Yaml* const> layers,
+                              const std::vector<std::string>& entryKeys);
 
 private:
     const Definition& lookUp(const std::string& name, const Yaml& where, const Yaml* skipped);

@@ -1,6 +1,7 @@
 #include "twin/site/expansion/expand.h"
 
 #include "twin/core/text.h"
+#include "twin/site/expansion/changes.h"
 #include "twin/site/expansion/layout.h"
 #include "twin/site/expansion/wiring.h"
 #include "twin/site/figures.h"
@@ -65,7 +66,7 @@ public:
 
     SiteData expand()
     {
-        Template& root = plan(m_catalogue.root(), {}, m_file, 1);
+        Template& root = plan(m_catalogue.root(), {}, {}, m_file, 1);
         if (root.children.empty())
             m_file.fail(R"(this is not a site: it has no "contains" list)");
         for (Template* part : m_planned)
@@ -78,11 +79,12 @@ public:
     }
 
 private:
-    Template& plan(const Definition& definition, Swaps swaps, const Yaml& usedAt, std::size_t depth)
+    Template& plan(const Definition& definition, Swaps swaps, const Changes& changes, const Yaml& usedAt,
+                   std::size_t depth)
     {
         const auto contents = definition.itemsOf("contains");
         addSwaps(definition, swaps);
-        Template& result = m_templates[{&definition, contents.empty() ? Swaps() : swaps}];
+        Template& result = m_templates[{&definition, contents.empty() ? Swaps() : swaps, changes}];
         if (result.definition && !result.planned)
             usedAt.fail(fmt::format(R"(the type "{}" contains itself)", definition.type.name));
         if (depth + result.levels > deepestTree)
@@ -99,10 +101,21 @@ private:
 
         std::vector<LayoutEntry> entries;
         std::vector<Template*> parts;
+        ChangeDealer dealer(definition, changes);
         for (const Yaml* written : contents) {
-            parts.push_back(&plan(typeOf(*written, swaps), swaps, *written, depth + 1));
-            entries.push_back(layoutEntry(*written, *parts.back()));
+            const Yaml& typeName = typeNameOf(*written, swaps);
+            const Kind kind = m_catalogue.named(typeName.text(), typeName).type.kind;
+            const auto& share = dealer.shareOf(entryName(*written, kind));
+            std::vector<const Yaml*> layers{written};
+            for (const Yaml* change : share.ofEntry) {
+                layers.push_back(change);
+                written = &m_changedEntries.emplace_back(changedEntry(*written, *change));
+            }
+            const Definition& used = m_catalogue.refined(typeNameOf(*written, swaps), layers, entryKeys());
+            parts.push_back(&plan(used, swaps, share.inside, *written, depth + 1));
+            entries.push_back(layoutEntry(*written, entryName(*written, kind), *parts.back()));
         }
+        dealer.requireAllDealt();
         result.box = layOut(definition, entries);
         std::unordered_set<std::string> names;
         for (std::size_t index = 0; index < entries.size(); ++index)
@@ -128,7 +141,7 @@ private:
                 }
     }
 
-    const Definition& typeOf(const Yaml& entry, const Swaps& swaps)
+    static const Yaml& typeNameOf(const Yaml& entry, const Swaps& swaps)
     {
         if (!entry.find("type"))
             for (const Yaml& value : entry.entries())
@@ -136,14 +149,12 @@ private:
                     value.fail(unknownName("key", value.key(), entryKeys()));
         const Yaml& name = entry.at("type");
         const auto swapped = swaps.find(lowered(name.text()));
-        const Yaml& used = swapped == swaps.end() ? name : *swapped->second;
-        return m_catalogue.refined(used, entry, entryKeys());
+        return swapped == swaps.end() ? name : *swapped->second;
     }
 
-    LayoutEntry layoutEntry(const Yaml& written, const Template& part)
+    LayoutEntry layoutEntry(const Yaml& written, std::string name, const Template& part)
     {
-        const Kind kind = part.definition->type.kind;
-        LayoutEntry entry{&written, entryName(written, kind), kind, part.box.size};
+        LayoutEntry entry{&written, std::move(name), part.definition->type.kind, part.box.size};
         if (const Yaml* count = written.find("count"))
             entry.count = count->located([&] { return parseInteger(readMarked(*count).text, 1, mostSlots); });
         m_slotsAsked += entry.count.value_or(1);
@@ -219,7 +230,8 @@ private:
     const Yaml& m_file;
     Catalogue m_catalogue;
     SiteData m_site;
-    std::map<std::pair<const Definition*, Swaps>, Template> m_templates;
+    std::map<std::tuple<const Definition*, Swaps, Changes>, Template> m_templates;
+    std::deque<Yaml> m_changedEntries;
     std::vector<Template*> m_planned; ///< Parts come before the templates that hold them.
     std::map<const Definition*, std::uint32_t> m_types;
     std::size_t m_slotsAsked = 0;

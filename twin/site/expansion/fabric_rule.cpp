@@ -17,14 +17,6 @@ struct NearEnd {
     std::vector<ObjectId*> farEnds;
 };
 
-/// The `group`th of `groups` near-equal parts.
-template <typename Item>
-std::span<const Item> groupOf(const std::vector<Item>& items, std::size_t group, std::size_t groups)
-{
-    const std::size_t first = group * items.size() / groups;
-    return std::span(items).subspan(first, (group + 1) * items.size() / groups - first);
-}
-
 /// Dealing links round the targets puts link i of every server on leaf i where their numbers are
 /// equal, which is a rail, and spreads them evenly otherwise.
 void connectClos(const std::vector<NearEnd>& members, const std::vector<ObjectId>& targets, std::size_t groups)
@@ -109,9 +101,7 @@ public:
         const auto topology = named ? Topology(named->oneOf("topology", names)) : Topology::Clos;
         const auto members = nearEnds(rule.at("links"));
         const auto groups = [&](std::size_t least, std::size_t most) {
-            if (!rule.find("groups") && least == 1 && most >= 1)
-                return least;
-            return std::size_t(rule.at("groups").integer(std::int64_t(least), std::int64_t(most)));
+            return groupCount(rule, m_tree, m_site.slots, least, most);
         };
         if (topology == Topology::Clos) {
             rule.allowKeys({"links", "topology", "to", "groups"});

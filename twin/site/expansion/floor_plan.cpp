@@ -71,7 +71,7 @@ void FloorPlan::place(LayoutEntry& entry)
 {
     const Yaml& written = *entry.written;
     const Yaml* way = nullptr;
-    for (const char* key : {"at", "north_of", "south_of", "east_of", "west_of", "along", "across"})
+    for (const std::string_view key : positionKeys)
         if (const Yaml* value = written.find(key)) {
             if (way)
                 value->fail(fmt::format(R"("{}" and "{}" both say where it stands; keep one)", way->key(), key));
@@ -97,10 +97,18 @@ FloorPlan::Block FloorPlan::placeGrid(LayoutEntry& entry)
         written.find("columns") ? std::min<std::uint32_t>(count, written.at("columns").integer(1, 1'000'000)) : count;
     const std::uint32_t lines = (count + columns - 1) / columns;
     const bool alternate = written.find("alternate") && written.at("alternate").flag();
-    const Box one{.size = entry.size, .xAxis = turnAxis(written)};
+    const glm::vec2 spacing = pairOr(written, "spacing", glm::vec2(entry.kind == Kind::Rack ? 0 : m_usualGapMetres));
+    Box one{.size = entry.size, .xAxis = turnAxis(written)};
+    if (const auto beside = neighbourOf(written); beside && beside->alignment == Alignment::Stretch) {
+        if (one.xAxis.x != 0 && one.xAxis.y != 0)
+            written.at("align").fail("only what is turned by right angles can stretch");
+        const int axis = 1 - beside->side.axis;
+        const auto copies = float(axis == 0 ? columns : lines);
+        float& length = one.size[one.xAxis.x != 0 ? axis : 1 - axis];
+        length = std::max(length, (beside->bounds.size()[axis] + spacing[axis]) / copies - spacing[axis]);
+    }
     const glm::vec2 footprint = one.bounds().size();
-    const glm::vec2 pitch =
-        footprint + pairOr(written, "spacing", glm::vec2(entry.kind == Kind::Rack ? 0 : m_usualGapMetres));
+    const glm::vec2 pitch = footprint + spacing;
     const glm::vec2 size = footprint + pitch * glm::vec2(columns - 1, lines - 1);
     const glm::vec2 first = southWestCorner(written, size) + pairOr(written, "shift", {0, 0}) + footprint / 2.0F;
     const float z = lengthOr(written, "z", usualElevationMetres(entry.kind));
@@ -168,28 +176,31 @@ glm::vec2 FloorPlan::southWestCorner(const Yaml& written, glm::vec2 size)
         m_usesCoordinates = true;
         return pairOr(written, "at", {0, 0});
     }
-    struct Side {
-        const char* key;
-        int axis;
-        bool after;
-    };
+    const auto beside = neighbourOf(written);
+    if (!beside)
+        return {0, 0};
+    const auto& [bounds, side, alignment] = *beside;
+    const float fraction = alignment == Alignment::Low ? 0 : alignment == Alignment::High ? 1 : 0.5F;
+    const float gap = lengthOr(written, "gap", m_usualGapMetres);
+    glm::vec2 corner = glm::vec2(bounds.low) + (glm::vec2(bounds.size()) - size) * fraction;
+    corner[side.axis] = side.after ? bounds.high[side.axis] + gap : bounds.low[side.axis] - gap - size[side.axis];
+    return corner;
+}
+
+std::optional<FloorPlan::Neighbour> FloorPlan::neighbourOf(const Yaml& written) const
+{
     constexpr std::array<Side, 4> sides{
         {{"east_of", 0, true}, {"west_of", 0, false}, {"north_of", 1, true}, {"south_of", 1, false}}};
     const auto* named =
         std::ranges::find_if(sides, [&](const Side& side) { return written.find(side.key) != nullptr; });
     const Side side = named == sides.end() ? sides.front() : *named;
-    const auto beside = named == sides.end() ? m_lastGrid : blockOf(written.at(side.key)).bounds;
-    if (!beside)
-        return {0, 0};
-
-    static const std::array<std::vector<std::string>, 2> alignments{
-        {{"south", "centre", "north"}, {"west", "centre", "east"}}};
+    const auto bounds = named == sides.end() ? m_lastGrid : blockOf(written.at(side.key)).bounds;
+    if (!bounds || written.find("at"))
+        return std::nullopt;
+    static const std::array<std::vector<std::string>, 2> words{
+        {{"south", "centre", "north", "stretch"}, {"west", "centre", "east", "stretch"}}};
     const Yaml* align = written.find("align");
-    const float fraction = align ? float(align->oneOf("alignment", alignments[side.axis])) / 2 : 0.5F;
-    const float gap = lengthOr(written, "gap", m_usualGapMetres);
-    glm::vec2 corner = glm::vec2(beside->low) + (glm::vec2(beside->size()) - size) * fraction;
-    corner[side.axis] = side.after ? beside->high[side.axis] + gap : beside->low[side.axis] - gap - size[side.axis];
-    return corner;
+    return Neighbour{*bounds, side, align ? Alignment(align->oneOf("alignment", words[side.axis])) : Alignment::Centre};
 }
 
 FloorPlan::Block FloorPlan::blockOf(const Yaml& names) const

@@ -4,6 +4,10 @@
 
 namespace rhodes {
 
+/// An entry on a floor has at most one of these.
+inline constexpr std::array<std::string_view, 7> positionKeys{"at",      "north_of", "south_of", "east_of",
+                                                              "west_of", "along",    "across"};
+
 /// Places entries on a floor one after another, each by coordinates or beside those before it.
 class FloorPlan {
 public:
@@ -26,10 +30,23 @@ private:
 
         void include(const Block& other);
     };
+    struct Side {
+        const char* key;
+        int axis;
+        bool after;
+    };
+    enum class Alignment : std::uint8_t { Low, Centre, High, Stretch };
+    /// What an entry stands beside.
+    struct Neighbour {
+        Bounds bounds;
+        Side side;
+        Alignment alignment;
+    };
 
     Block placeGrid(LayoutEntry& entry);
     Block placeRuns(LayoutEntry& entry, const Yaml& over, bool across) const;
     glm::vec2 southWestCorner(const Yaml& written, glm::vec2 size);
+    std::optional<Neighbour> neighbourOf(const Yaml& written) const;
     Block blockOf(const Yaml& names) const;
 
     float m_usualGapMetres;

@@ -105,4 +105,18 @@ std::vector<ObjectId> matchPatterns(const Yaml& patterns, const Tree& tree, std:
     return all;
 }
 
+std::size_t groupCount(const Yaml& rule, const Tree& tree, std::span<const Slot> slots, std::size_t least,
+                       std::size_t most)
+{
+    if (!rule.find("groups") && least == 1)
+        return 1;
+    const Yaml& groups = rule.at("groups");
+    if (groups.isScalar() && groups.text().find_first_not_of("0123456789+-., ") == std::string::npos)
+        return groups.integer(std::int64_t(least), std::int64_t(most));
+    const std::size_t count = matchPatterns(groups, tree, slots).size();
+    if (count < least || count > most)
+        groups.fail(fmt::format("this makes {} groups, and the rule's objects allow {} to {}", count, least, most));
+    return count;
+}
+
 } // namespace rhodes

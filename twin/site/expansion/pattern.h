@@ -10,4 +10,16 @@ namespace rhodes {
 /// Throws InputError where a pattern matches nothing.
 std::vector<ObjectId> matchPatterns(const Yaml& patterns, const Tree& tree, std::span<const Slot> slots);
 
+/// A rule's `groups`: a number, or patterns with a group for each object that they name. One where it is absent.
+std::size_t groupCount(const Yaml& rule, const Tree& tree, std::span<const Slot> slots, std::size_t least,
+                       std::size_t most);
+
+/// The `group`th of `groups` near-equal parts.
+template <typename Item>
+std::span<const Item> groupOf(const std::vector<Item>& items, std::size_t group, std::size_t groups)
+{
+    const std::size_t first = group * items.size() / groups;
+    return std::span(items).subspan(first, (group + 1) * items.size() / groups - first);
+}
+
 } // namespace rhodes

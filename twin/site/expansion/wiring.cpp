@@ -14,11 +14,9 @@ namespace {
 
 enum class FeedMode : std::uint8_t { Spread, Alternate, All };
 
-void addFeeds(const Yaml& rule, std::vector<Feed>& feeds, const Tree& tree, const SiteData& site)
+void addGroupFeeds(const Yaml& rule, std::span<const ObjectId> sources, std::span<const ObjectId> loads,
+                   std::vector<Feed>& feeds)
 {
-    rule.allowKeys({"from", "to", "mode", "rotate", "standby"});
-    const auto sources = matchPatterns(rule.at("from"), tree, site.slots);
-    const auto loads = matchPatterns(rule.at("to"), tree, site.slots);
     static const std::vector<std::string> modes{"spread", "alternate", "all"};
     const auto mode = rule.find("mode") ? FeedMode(rule.at("mode").oneOf("mode", modes)) : FeedMode::Spread;
     const std::size_t rotate = rule.find("rotate") ? rule.at("rotate").integer(0, mostObjects) : 0;
@@ -31,13 +29,23 @@ void addFeeds(const Yaml& rule, std::vector<Feed>& feeds, const Tree& tree, cons
     const auto share = [&](std::size_t index, std::size_t among) {
         return mode == FeedMode::Spread ? index * among / count : index % among;
     };
-    for (std::size_t index = 0; index < count; ++index) {
-        const ObjectId source = sources[(share(index, sources.size()) + rotate) % sources.size()];
-        const ObjectId load = loads[mode == FeedMode::All ? index / sources.size() : share(index, loads.size())];
-        if (source == load)
-            rule.fail(fmt::format(R"("{}" would supply itself)", site.slots[tree.nodes[load.index].slot].name));
-        feeds.push_back({source, load, standby});
-    }
+    for (std::size_t index = 0; index < count; ++index)
+        feeds.push_back({sources[(share(index, sources.size()) + rotate) % sources.size()],
+                         loads[mode == FeedMode::All ? index / sources.size() : share(index, loads.size())], standby});
+}
+
+void addFeeds(const Yaml& rule, std::vector<Feed>& feeds, const Tree& tree, const SiteData& site)
+{
+    rule.allowKeys({"from", "to", "mode", "rotate", "groups", "standby"});
+    const auto sources = matchPatterns(rule.at("from"), tree, site.slots);
+    const auto loads = matchPatterns(rule.at("to"), tree, site.slots);
+    const std::size_t groups = groupCount(rule, tree, site.slots, 1, std::min(sources.size(), loads.size()));
+    const std::size_t before = feeds.size();
+    for (std::size_t group = 0; group < groups; ++group)
+        addGroupFeeds(rule, groupOf(sources, group, groups), groupOf(loads, group, groups), feeds);
+    for (const Feed& feed : std::span(feeds).subspan(before))
+        if (feed.from == feed.to)
+            rule.fail(fmt::format(R"("{}" would supply itself)", site.slots[tree.nodes[feed.to.index].slot].name));
 }
 
 /// "node-###" with the number in place of the run of #.
