@@ -8,6 +8,7 @@ Command sitesCommand();
 Command listCommand();
 Command queryCommand();
 Command eventsCommand();
+Command ingestCommand();
 
 inline std::vector<Command> allCommands()
 {
@@ -16,6 +17,7 @@ inline std::vector<Command> allCommands()
         listCommand(),
         queryCommand(),
         eventsCommand(),
+        ingestCommand(),
     };
 }
 

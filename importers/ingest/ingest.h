@@ -25,6 +25,8 @@ struct IngestOptions {
     /// "time=COL,object=COL,METRIC=COL[:UNIT]...", as docs/ingest.md describes; `object=@NAME` where no
     /// column names the object. Empty for a layout that is known.
     std::string map;
+    /// Further metric definitions, in the form of data/metrics.yaml; empty for none.
+    std::filesystem::path metricsFile;
 };
 
 /// The file cannot be read without guessing. The window asks the user and tries again.

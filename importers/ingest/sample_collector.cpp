@@ -1,0 +1,177 @@
+#include "importers/ingest/sample_collector.h"
+
+#include "importers/tables/cell_text.h"
+
+namespace rhodes {
+
+Mention mentionIn(const Row& row, std::string_view name, std::string_view gpu, std::optional<Kind> kind)
+{
+    Mention mention{.name = plainText(name), .kind = kind, .line = row.line};
+    if (constexpr std::size_t longestName = 1000; mention.name.size() > longestName)
+        throw Error(fmt::format("the name {} is longer than the limit of {} bytes", quotedCell(name), longestName));
+    if (isBlankValue(gpu) || kind.value_or(Kind::Gpu) != Kind::Gpu)
+        return mention;
+    constexpr double mostGpus = 1024;
+    const double index = parseNumber(gpu).value_or(-1);
+    if (index < 0 || index >= mostGpus || index != std::floor(index))
+        throw Error(
+            fmt::format("the GPU {} should be its index in the host, from 0 to {}", quotedCell(gpu), mostGpus - 1));
+    mention.gpuIndex = std::uint32_t(index);
+    return mention;
+}
+
+SampleCollector::SampleCollector(const Table& table, const TableLayout& layout, const MetricRegistry& metrics,
+                                 const NumberReader& numbers, SkipTally& skipped)
+    : m_table(table), m_layout(layout), m_metrics(metrics), m_numbers(numbers), m_skipped(skipped)
+{
+    for (const MetricColumn& column : layout.metricColumns)
+        m_channels.push_back(
+            {column.metric, column.value, column.object, column.value.unit, {metrics[column.metric], numbers}});
+}
+
+void SampleCollector::add(const Row& row, Time time)
+{
+    if (m_layout.metricColumns.empty() && !m_layout.isLong())
+        return;
+    const auto origin = originOf(row);
+    if (!origin)
+        return;
+    for (std::size_t index = 0; index < m_layout.metricColumns.size(); ++index)
+        addValue(m_channels[index], row, time, *origin);
+    if (!m_layout.isLong())
+        return;
+    if (const auto index = channelNamed(row))
+        addValue(m_channels[*index], row, time, *origin);
+    else
+        m_skipped.add("row", "of unknown metrics", row.line);
+}
+
+std::optional<Origin> SampleCollector::originOf(const Row& row)
+{
+    const std::string_view cell = m_layout[Role::Quality].of(row);
+    if (cell.empty() || cell == "measured")
+        return Origin::Measured;
+    const std::string quality = asKeyword(cell);
+    if (quality == "simulated")
+        return Origin::Simulated;
+    for (const std::string_view good : {"measured", "good", "ok", "valid", "1"})
+        if (quality == good)
+            return Origin::Measured;
+    for (const std::string_view poor : {"stale", "partial", "missing", "bad", "uncertain"}) {
+        if (quality == poor) {
+            m_skipped.add("row", "whose quality is " + quality, row.line);
+            return std::nullopt;
+        }
+    }
+    throw Error(fmt::format("the quality {} is not known; to take every row as measured, map quality=@measured",
+                            quotedCell(cell)));
+}
+
+std::optional<std::size_t> SampleCollector::channelNamed(const Row& row)
+{
+    const std::string_view name = m_layout[Role::Metric].of(row);
+    if (const auto known = m_channelsByName.find(name); known != m_channelsByName.end())
+        return known->second;
+    std::optional<std::size_t>& index = m_channelsByName[std::string(name)];
+    const auto alias = m_layout.metricAliases.find(name);
+    const bool isAlias = alias != m_layout.metricAliases.end();
+    const auto metric = isAlias ? alias->second.metric : metricSpelled(name, m_metrics);
+    if (!metric)
+        return std::nullopt;
+    static const Field wholeSite{.constant = "/"};
+    const Field& value = m_layout[Role::Value];
+    const Field& object = m_metrics[*metric].kind == Kind::Site ? wholeSite : m_layout[Role::Object];
+    index = m_channels.size();
+    m_channels.push_back({*metric,
+                          value,
+                          object,
+                          isAlias && !alias->second.unit.empty() ? alias->second.unit : value.unit,
+                          {m_metrics[*metric], m_numbers}});
+    return index;
+}
+
+void SampleCollector::addValue(Channel& channel, const Row& row, Time time, Origin origin)
+{
+    const std::string_view rowUnit = m_layout[Role::Unit].of(row);
+    const auto value = channel.reader.read(channel.value.of(row), rowUnit.empty() ? channel.unit : rowUnit);
+    const Metric& metric = m_metrics[channel.metric];
+    if (!value) {
+        m_skipped.add("cell", "without a value", row.line);
+    } else if (channel.object.of(row).empty()) {
+        m_skipped.add("value", "without an object", row.line);
+    } else if (metric.type != MetricType::State && (*value < metric.possible.low || *value > metric.possible.high)) {
+        if (channel.impossibleCount++ == 0)
+            channel.firstImpossibleLine = row.line;
+    } else {
+        seriesOf(channel, row, origin).points.push_back({time, *value});
+        ++channel.sampleCount;
+    }
+}
+
+Series& SampleCollector::seriesOf(Channel& channel, const Row& row, Origin origin)
+{
+    const Kind kind = m_metrics[channel.metric].kind;
+    const std::string_view name = channel.object.of(row);
+    const std::string_view gpu = kind == Kind::Gpu ? m_layout[Role::Gpu].of(row) : "";
+    m_key.assign(name).push_back(char(origin));
+    m_key.append(gpu);
+
+    auto& keys = channel.keysInOrder;
+    if (channel.expected >= keys.size() || keys[channel.expected].first != m_key) {
+        const auto [place, isNew] = channel.seriesByKey.try_emplace(m_key, keys.size());
+        if (isNew) {
+            keys.emplace_back(m_key, m_series.size());
+            m_series.push_back({mentionIn(row, name, gpu, kind), channel.metric, origin});
+        }
+        channel.expected = place->second;
+    }
+    Series& series = m_series[keys[channel.expected].second];
+    channel.expected = channel.expected + 1 == keys.size() ? 0 : channel.expected + 1;
+    return series;
+}
+
+void SampleCollector::describe(const Channel& channel, std::vector<std::string>& notes) const
+{
+    if (channel.impossibleCount == 0)
+        return;
+    const Metric& metric = m_metrics[channel.metric];
+    const std::string range = fmt::format("the possible {} to {} {} of {}", metric.possible.low, metric.possible.high,
+                                          metric.unit, metric.name);
+    // A few are a sensor's blanks, such as DCGM's 2^63; more mean that the column is something else.
+    if (channel.impossibleCount > channel.sampleCount && channel.sampleCount > 0)
+        throw InputError({m_table.fileName(), channel.firstImpossibleLine},
+                         fmt::format("most values are outside {}; a map can state their unit, as in {}=COLUMN:UNIT",
+                                     range, metric.name));
+    notes.push_back(fmt::format("skipped {} outside {} (first at line {})",
+                                counted(channel.impossibleCount, "value", "values"), range,
+                                channel.firstImpossibleLine));
+}
+
+void SampleCollector::finish(Evidence& evidence)
+{
+    std::map<std::pair<MetricId, std::string_view>, std::int64_t> counts;
+    for (const Channel& channel : m_channels)
+        counts[{channel.metric, channel.unit}] += channel.sampleCount;
+    for (const auto& [read, count] : counts) {
+        const Metric& metric = m_metrics[read.first];
+        const bool converted = !read.second.empty() && read.second != metric.unit && metric.type != MetricType::State;
+        evidence.notes.push_back(fmt::format("{}: {}{}", metric.name, counted(count, "sample", "samples"),
+                                             converted ? ", from " + plainText(read.second) : ""));
+    }
+    for (const Channel& channel : m_channels)
+        describe(channel, evidence.notes);
+
+    std::vector<std::string> unknown;
+    for (const auto& [name, index] : m_channelsByName)
+        if (!index)
+            unknown.push_back(name);
+    if (!unknown.empty())
+        evidence.notes.push_back(
+            fmt::format("unknown metrics, which a map can name (METRIC=NAME): {}", quotedList(unknown)));
+    for (const auto& [name, alias] : m_layout.metricAliases)
+        if (!m_channelsByName.contains(name))
+            throw Error(fmt::format("{}: {}", m_table.fileName(), unknownName("column or metric", name, unknown)));
+    evidence.series = std::move(m_series);
+}
+
+} // namespace rhodes

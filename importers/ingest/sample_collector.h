@@ -1,0 +1,60 @@
+#pragma once
+
+#include "importers/ingest/evidence.h"
+#include "importers/ingest/skip_tally.h"
+#include "importers/ingest/table_layout.h"
+#include "importers/ingest/value_reader.h"
+
+#include <unordered_map>
+
+namespace rhodes {
+
+/// The object that a row names, with the GPU in it where the table has a column for that. Throws Error.
+Mention mentionIn(const Row& row, std::string_view name, std::string_view gpu, std::optional<Kind> kind);
+
+/// Sorts the values of a long or wide table's rows into series.
+class SampleCollector {
+public:
+    SampleCollector(const Table& table, const TableLayout& layout, const MetricRegistry& metrics,
+                    const NumberReader& numbers, SkipTally& skipped);
+
+    /// Throws Error.
+    void add(const Row& row, Time time);
+    /// Hands over the series, and says what they are.
+    void finish(Evidence& evidence);
+
+private:
+    /// The values of one metric: a column of a wide table, or some rows of a long one.
+    struct Channel {
+        MetricId metric;
+        const Field& value;
+        const Field& object;
+        std::string unit;
+        ValueReader reader;
+        std::int64_t sampleCount = 0;
+        std::int64_t impossibleCount = 0;
+        long firstImpossibleLine = 0;
+        std::unordered_map<std::string, std::uint32_t> seriesByKey;
+        /// Objects mostly come in the same order at every time, which saves hashing their names.
+        std::vector<std::pair<std::string, std::uint32_t>> keysInOrder;
+        std::size_t expected = 0;
+    };
+
+    std::optional<std::size_t> channelNamed(const Row& row);
+    std::optional<Origin> originOf(const Row& row);
+    void addValue(Channel& channel, const Row& row, Time time, Origin origin);
+    Series& seriesOf(Channel& channel, const Row& row, Origin origin);
+    void describe(const Channel& channel, std::vector<std::string>& notes) const;
+
+    const Table& m_table;
+    const TableLayout& m_layout;
+    const MetricRegistry& m_metrics;
+    const NumberReader& m_numbers;
+    SkipTally& m_skipped;
+    std::vector<Channel> m_channels; ///< Those of the metric columns come first.
+    std::map<std::string, std::optional<std::size_t>, std::less<>> m_channelsByName;
+    std::vector<Series> m_series;
+    std::string m_key;
+};
+
+} // namespace rhodes

@@ -1,0 +1,74 @@
+#include "importers/ingest/value_reader.h"
+
+#include "importers/tables/cell_text.h"
+#include "twin/core/error.h"
+#include "twin/core/text.h"
+#include "twin/core/units.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace rhodes {
+namespace {
+
+std::string_view unitSymbol(std::string_view written)
+{
+    static const std::map<std::string, std::string_view> spelledOut{
+        {"watts", "W"}, {"celsius", "°C"}, {"℃", "°C"},      {"deg c", "°C"}, {"fahrenheit", "°F"},
+        {"℉", "°F"},    {"deg f", "°F"},   {"percent", "%"}, {"pct", "%"},    {"fraction", "1"}};
+    const auto found = spelledOut.find(lowered(written));
+    return found == spelledOut.end() ? written : found->second;
+}
+
+} // namespace
+
+std::optional<double> ValueReader::read(std::string_view cell, std::string_view unit)
+{
+    if (m_metric.type == MetricType::State)
+        return isBlankValue(cell) ? std::nullopt : std::optional(stateOf(cell));
+    if (const auto number = m_numbers.read(cell))
+        return convert(number->value, number->unit.empty() ? unit : number->unit);
+    if (isBlankValue(cell))
+        return std::nullopt;
+    throw Error(fmt::format("{} is not a number", quotedCell(cell)));
+}
+
+/// Numbers are refused: 1 is healthy to one tool and faulty to the next.
+double ValueReader::stateOf(std::string_view cell) const
+{
+    const auto& states = m_metric.states;
+    const auto found = std::ranges::find(states, asKeyword(cell), asKeyword);
+    if (found == states.end())
+        throw Error(
+            fmt::format("{} is not a state of {}, which are {}", quotedCell(cell), m_metric.name, quotedList(states)));
+    return double(found - states.begin());
+}
+
+double ValueReader::convert(double value, std::string_view unit)
+{
+    if (unit.empty() || unit == m_metric.unit)
+        return value;
+    if (unit != m_unit) {
+        constexpr double far = 1e6;
+        const auto zero = convertUnit(0, unitSymbol(unit), m_metric.unit);
+        if (!zero)
+            throw Error(fmt::format(
+                "the unit {} cannot be converted to the {} of {}; a map can state another, as in {}=COLUMN:{}",
+                quotedCell(unit), m_metric.unit.empty() ? "plain number" : m_metric.unit, m_metric.name, m_metric.name,
+                m_metric.unit));
+        m_unit = unit;
+        m_zero = *zero;
+        m_scale = (*convertUnit(far, unitSymbol(unit), m_metric.unit) - m_zero) / far;
+    }
+    if (m_scale == 1 && m_zero == 0)
+        return value;
+    // Rounded, so that 104 °F is 40 °C and not 40.00000000000001.
+    const double converted = value * m_scale + m_zero;
+    const double places = std::abs(converted) < 1e4 ? 1e9 : 1e5;
+    return std::abs(converted) < 1e10 ? std::round(converted * places) / places : converted;
+}
+
+} // namespace rhodes

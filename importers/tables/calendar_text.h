@@ -1,0 +1,25 @@
+#pragma once
+
+#include "twin/core/time.h"
+
+#include <cstdint>
+#include <optional>
+
+namespace rhodes {
+
+/// What a clock on the wall showed, in a zone that is not known yet.
+using WallTime = std::chrono::local_time<Duration>;
+
+enum class DateOrder : std::uint8_t { DayFirst, MonthFirst };
+
+struct CalendarTime {
+    WallTime wall;
+    std::optional<Duration> utcOffset;
+    bool dependsOnOrder = false; ///< The date is like 01/02/2024.
+};
+
+/// ISO 8601 and the spellings that tools use besides: 2024/01/31, 31/01/2024, 1/31/2024, 31.01.2024,
+/// 31 Jan 2024 and Jan 31, 2024, with an optional time, AM or PM, and offset. Empty for anything else.
+std::optional<CalendarTime> parseCalendarText(std::string_view text, DateOrder order);
+
+} // namespace rhodes

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace rhodes {
+
+struct WrittenNumber {
+    double value = 0;
+    std::string_view unit; ///< Whatever follows the number, as in "612.4 W".
+};
+
+/// Reads the numbers of one file, whose decimal mark is a point or a comma throughout.
+class NumberReader {
+public:
+    /// Takes the decimal mark from a cell that shows it beyond doubt, as "12,5" does and "1,234" does not.
+    void learnFrom(std::string_view cell);
+    bool knowsDecimalMark() const { return m_decimalMark != 0; }
+
+    /// Empty for a cell that does not start with a number. Throws Error for one that could be read in two ways.
+    std::optional<WrittenNumber> read(std::string_view cell) const;
+
+private:
+    char m_decimalMark = 0;
+};
+
+} // namespace rhodes

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "twin/core/error.h"
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace rhodes {
+
+/// Its cells have no blanks at their ends, and last until the next row.
+struct Row {
+    std::span<const std::string_view> cells;
+    std::int64_t number = 0; ///< From 0. A line is no identity, since JSON may be all on one.
+    long line = 0;
+    double fractionRead = 0;
+
+    std::string_view cell(std::size_t column) const { return column < cells.size() ? cells[column] : ""; }
+};
+
+/// Named columns of text, whatever the file's format. It can be read any number of times.
+class Table {
+public:
+    /// Returns false to stop.
+    using Visitor = std::function<bool(const Row&)>;
+
+    virtual ~Table() = default;
+    /// Passes over blank rows. Throws InputError where the file is malformed.
+    virtual void forEachRow(const Visitor& visit) const = 0;
+
+    const std::string& fileName() const { return m_fileName; }
+    const std::vector<std::string>& columns() const { return m_columns; }
+    /// Titles and the like, which were passed over.
+    long linesAboveHeader() const { return m_linesAboveHeader; }
+
+protected:
+    explicit Table(std::string fileName) : m_fileName(std::move(fileName)) {}
+    void setHeader(std::vector<std::string> columns, long linesAbove);
+
+private:
+    std::string m_fileName;
+    std::vector<std::string> m_columns;
+    long m_linesAboveHeader = 0;
+};
+
+/// Says whether a cell names a column that the header is known to have.
+using HeaderTest = std::function<bool(std::string_view)>;
+
+/// Reads CSV, TSV, JSON or JSON Lines, told apart by their content. Throws Error.
+std::unique_ptr<Table> openTable(const std::filesystem::path& file, const HeaderTest& marksHeader);
+
+// One for each format. The text is valid UTF-8.
+std::unique_ptr<Table> delimitedTable(std::string text, std::string fileName, const HeaderTest& marksHeader);
+std::unique_ptr<Table> jsonTable(std::string text, std::string fileName);
+
+} // namespace rhodes
