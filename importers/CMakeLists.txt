@@ -1,4 +1,18 @@
 find_package(simdjson REQUIRED)
 
-rhodes_target(rhodes_importers LINKS rhodes_twin Qt6::Core HEADERS ${RHODES_STANDARD_HEADERS} <QString>)
+rhodes_target(rhodes_importers EXCLUDE /model_reader/ LINKS rhodes_twin Qt6::Core
+    HEADERS ${RHODES_STANDARD_HEADERS} <QString>)
 target_link_libraries(rhodes_importers PRIVATE simdjson::simdjson)
+
+add_subdirectory(model_reader)
+
+# The built-in models lie at one place relative to the program, whether it is installed or only built.
+set(models_from_program ../share/rhodes/models)
+target_compile_definitions(rhodes_importers PRIVATE RHODES_MODELS_FROM_PROGRAM="${models_from_program}")
+file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/models/*.glb)
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${models_from_program})
+foreach(model ${models})
+    configure_file(${model} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${models_from_program}/ COPYONLY)
+endforeach()
+install(FILES ${models} DESTINATION ${CMAKE_INSTALL_BINDIR}/${models_from_program})
+add_dependencies(rhodes_importers rhodes-model-reader)

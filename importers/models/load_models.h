@@ -1,12 +1,16 @@
 #pragma once
 
+#include "twin/core/progress.h"
 #include "twin/model/mesh.h"
 #include "twin/site/site.h"
 
 namespace rhodes {
 
-/// Every model that the site's types name. Each file is read in a child process, so a bad one is an
-/// Error and never a crash. It waits for that process: keep it off the window's thread.
-Models loadModels(const Site& site);
+/// Reads what `EquipmentType::model` names in a child process, so that a bad file is an Error and never
+/// a crash. It waits for that process, and needs a QCoreApplication to find it.
+Mesh loadModel(const std::string& model, const Progress& progress = {});
+
+/// Every model that the site's objects have.
+Models loadModels(const Site& site, const Progress& progress = {});
 
 } // namespace rhodes
