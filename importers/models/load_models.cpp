@@ -31,7 +31,7 @@ QString modelFile(const std::string& model)
     throw Error(names.empty() ? "the built-in models are not installed" : unknownName("model", model, names));
 }
 
-QByteArray runReader(const QString& file, const Progress& progress)
+std::string runReader(const QString& file, const Progress& progress)
 {
     constexpr std::size_t longestAnswer =
         sizeof(MeshStreamHeader) + mostModelVertices * (sizeof(MeshVertex) + sizeof(std::uint32_t));
@@ -56,7 +56,7 @@ QByteArray runReader(const QString& file, const Progress& progress)
         throw Error("the file is damaged, or needs more memory than the limit: its reader stopped abruptly");
     if (reader.exitCode() != 0)
         throw Error(plainText(reader.readAllStandardError().right(400).toStdString()));
-    return reader.readAllStandardOutput();
+    return reader.readAllStandardOutput().toStdString();
 }
 
 bool isInUnitBox(const MeshVertex& vertex)
@@ -67,14 +67,14 @@ bool isInUnitBox(const MeshVertex& vertex)
 }
 
 /// The reader has handled a stranger's file, so its answer is checked like one.
-Mesh decodeMesh(const QByteArray& bytes)
+Mesh decodeMesh(const std::string& bytes)
 {
     MeshStreamHeader header;
-    std::memcpy(&header, bytes.data(), std::min<std::size_t>(sizeof header, bytes.size()));
+    std::memcpy(&header, bytes.data(), std::min(sizeof header, bytes.size()));
     const std::size_t vertexBytes = header.vertexCount * sizeof(MeshVertex);
     const std::size_t indexBytes = header.indexCount * sizeof(std::uint32_t);
     if (header.indexCount > 0 && header.indexCount % 3 == 0 &&
-        std::size_t(bytes.size()) == sizeof header + vertexBytes + indexBytes) {
+        bytes.size() == sizeof header + vertexBytes + indexBytes) {
         Mesh mesh{std::vector<MeshVertex>(header.vertexCount), std::vector<std::uint32_t>(header.indexCount)};
         std::memcpy(mesh.vertices.data(), bytes.data() + sizeof header, vertexBytes);
         std::memcpy(mesh.indices.data(), bytes.data() + sizeof header + vertexBytes, indexBytes);

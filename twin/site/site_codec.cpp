@@ -86,7 +86,11 @@ private:
     void transfer(EquipmentType& type)
     {
         transfer(type.kind);
+        // A model's path means nothing on another machine, and a stranger's could name any file.
+        const auto forgetModelFile = [&] { type.model = type.model.starts_with("builtin:") ? type.model : ""; };
+        forgetModelFile();
         packed(type.name, type.title, type.note, type.shape, type.model);
+        forgetModelFile();
         each(type.figures, 17, [&](Figure& figure) {
             packed(figure.key, figure.word);
             plain(figure.number);

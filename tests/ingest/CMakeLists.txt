@@ -1,0 +1,1 @@
+rhodes_tests(ingest LINKS rhodes_importers)

@@ -1,0 +1,70 @@
+#include "tests/ingest/ingested.h"
+
+#include "twin/state/roll_up.h"
+
+namespace rhodes::test {
+
+IngestSummary Ingested::add(const QByteArray& table, IngestOptions options, const QString& name) const
+{
+    return addFile(write(name, table).toStdString(), std::move(options));
+}
+
+IngestSummary Ingested::addFile(const std::string& file, IngestOptions options) const
+{
+    options.files.emplace_back(file);
+    options.recording = path("out.rhodes").toStdString();
+    return ingest(options);
+}
+
+QString Ingested::errorFor(const QByteArray& table, const IngestOptions& options) const
+{
+    return errorOf([&] { add(table, options); });
+}
+
+RecordingPtr Ingested::recording() const
+{
+    return Recording::open(path("out.rhodes").toStdString());
+}
+
+QStringList Ingested::samples(std::string_view metric) const
+{
+    const RecordingPtr stored = recording();
+    QStringList lines;
+    stored->forEachTime(stored->metrics()->resolve(metric), {}, allTime, [&](std::span<const StoredSample> samples) {
+        for (const StoredSample& sample : samples) {
+            const QString name = QString::fromStdString(stored->path(sample.object, sample.time))
+                                     .section('/', sample.object.kind == Kind::Gpu ? -2 : -1);
+            lines << QString::fromStdString(formatTime(sample.time)) + ' ' + name + ' ' +
+                         QString::number(sample.value, 'g', QLocale::FloatingPointShortest);
+        }
+    });
+    return lines;
+}
+
+std::vector<double> Ingested::values(std::string_view metric) const
+{
+    std::vector<double> numbers;
+    for (const QString& sample : samples(metric))
+        numbers.push_back(sample.section(' ', -1).toDouble());
+    return numbers;
+}
+
+QString Ingested::shown(std::string_view metric, std::string_view object, std::string_view time) const
+{
+    const RecordingPtr stored = recording();
+    const MetricId id = stored->metrics()->resolve(metric);
+    const FramePtr frame = stored->frameAt(parseTimeOrOffset(time, stored->start()), std::array{id});
+    const Reading reading = read(*frame, id, frame->site().resolve(object));
+    return QString::fromStdString(reading.quality == Quality::Stale ? "stale"
+                                                                    : formatReading(reading, frame->metrics()[id]));
+}
+
+QString joined(const IngestSummary& summary)
+{
+    QStringList lines;
+    for (const std::string& line : summary.lines)
+        lines << QString::fromStdString(line);
+    return lines.join('\n');
+}
+
+} // namespace rhodes::test

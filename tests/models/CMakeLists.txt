@@ -1,0 +1,1 @@
+rhodes_tests(models LINKS rhodes_importers)
