@@ -1,6 +1,6 @@
 find_package(simdjson REQUIRED)
 
-rhodes_target(rhodes_importers EXCLUDE /model_reader/ LINKS rhodes_twin Qt6::Core
+rhodes_target(rhodes_importers EXCLUDE "/importers/(feeds|model_reader)/" LINKS rhodes_twin Qt6::Core
     HEADERS ${RHODES_STANDARD_HEADERS} <QString>)
 target_link_libraries(rhodes_importers PRIVATE simdjson::simdjson)
 

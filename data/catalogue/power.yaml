@@ -3,6 +3,7 @@
 main-transformer:
   kind: transformer
   title: Main transformer
+  model: builtin:power-transformer
   rating: 100 MVA
   voltage: 34.5 kV
   no_load_loss: 0.06 %

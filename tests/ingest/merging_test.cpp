@@ -15,7 +15,7 @@ types:
   chip: {kind: gpu}
   box: {kind: server, width: 0.5 m, depth: 1 m, height: 0.2 m, contains: [{type: chip, count: 2}]}
 contains: [{type: box, count: 2}]
-aliases: [{objects: server-*, hostname: "node{n}"}]
+aliases: [{for: server-*, hostname: "node#"}]
 )");
 }
 

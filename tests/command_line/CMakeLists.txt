@@ -1,0 +1,2 @@
+rhodes_tests(command_line)
+add_dependencies(test_command_line rhodes)
