@@ -5,6 +5,7 @@
 #include "importers/tables/cell_text.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rhodes {
 namespace {
@@ -117,11 +118,12 @@ private:
         const std::string type = isInterval ? std::string(faultStartType) : asKeyword(m_layout[Role::Event].of(row));
         if (type.empty())
             return m_skipped.add("row", "without a type of event", row.line);
-        const std::string_view object = m_layout[Role::Object].of(row);
+        std::string_view object = m_layout[Role::Object].of(row);
         if (object.empty() && (type == faultStartType || type == faultEndType))
             throw Error("the fault names no object; a map can say which column does (object=COLUMN)");
 
-        std::string text;
+        // A table of events does not say what a job ran on, so its events go to the site, under its name.
+        std::string text = object.starts_with("jobs/") ? plainText(std::exchange(object, {})) : "";
         for (const Field& part : m_layout.textParts)
             if (const std::string words = plainText(part.of(row)); !words.empty())
                 text += text.empty() ? words : ": " + words;

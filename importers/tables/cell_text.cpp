@@ -12,6 +12,8 @@ namespace rhodes {
 
 std::string plainText(std::string_view cell)
 {
+    if (cell.starts_with('\'') && cell.find_first_of("=+-@") == 1)
+        cell.remove_prefix(1); // What keeps a spreadsheet from running it, as in csvCell.
     const auto isPrintableAscii = [](char letter) { return letter >= ' ' && letter <= '~'; };
     if (std::ranges::all_of(cell, isPrintableAscii) && cell.find("  ") == std::string_view::npos)
         return std::string(cell);

@@ -32,11 +32,13 @@ private Q_SLOTS:
 
         double serverDays = 0;
         std::pair peak{0, start};
-        for (Time time = start; const auto next = recording->nextSampleTime(time, std::array{health}); time = *next) {
+        Time time = start;
+        while (const auto next = recording->nextSampleTime(time, std::array{health})) {
             const int down = downAt(time);
             serverDays += down * toSeconds(*next - time) / 86'400;
             if (down > peak.first)
                 peak = {down, time};
+            time = *next;
         }
         COMPARE_NEAR(serverDays, 3231.3222, 1e-4);
         QCOMPARE(peak.first, 35);
