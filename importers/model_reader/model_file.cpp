@@ -100,7 +100,9 @@ Mesh readModelFile(const fs::path& file)
         throw Error(refusal);
     if (scene) {
         requireModestSize(*scene);
-        scene = importer.ApplyPostProcessing(aiProcess_Triangulate | aiProcess_GenSmoothNormals |
+        // Many programs leave the normals of an STL file at zero.
+        const unsigned ownNormals = extension == "stl" ? unsigned(aiProcess_ForceGenNormals) : 0;
+        scene = importer.ApplyPostProcessing(aiProcess_Triangulate | aiProcess_GenSmoothNormals | ownNormals |
                                              aiProcess_JoinIdenticalVertices);
     }
     if (!scene)
