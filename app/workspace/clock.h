@@ -6,16 +6,23 @@
 #include <QElapsedTimer>
 #include <QObject>
 
+#include <array>
+
 namespace rhodes {
+
+inline constexpr std::array speedPresets{0.01, 0.1, 1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 300.0, 1e3, 1e4, 1e5};
 
 /// The times that a source holds.
 struct Extent {
     Time start; ///< Where offsets count from. It precedes `first` once a rolling buffer has let go of it.
     Time first;
     Time last;
+    Time planned; ///< Where a scenario's story ends, which a timeline leaves room for.
     Duration step{1000};
     bool grows = false; ///< A running simulation, which makes more time when the clock asks for it.
 
+    /// The first step at or after `time`.
+    Time onStep(Time time) const { return start + (time - start + step - Duration(1)) / step * step; }
     friend bool operator==(const Extent&, const Extent&) = default;
 };
 
@@ -38,10 +45,8 @@ public:
     void play();
     void pause();
     void setSpeed(double speed);
-    /// Stays within the extent.
+    /// Stays within the extent. A source that grows is shown only at its steps.
     void seek(Time time);
-    /// Pauses. A step past the head makes a growing source advance.
-    void step(int steps);
     /// Goes to the end, and plays on from there if the source grows.
     void follow();
 
@@ -54,11 +59,15 @@ protected:
     void timerEvent(QTimerEvent* event) override;
 
 private:
+    /// Playing moves by multiples of this.
+    Duration quantum() const;
+    Time latestTime() const;
     void moveTo(Time time);
 
     Extent m_extent;
     Time m_time;
     double m_speed = 1;
+    double m_owedSeconds = 0;
     QBasicTimer m_timer;
     QElapsedTimer m_sinceTick;
 };

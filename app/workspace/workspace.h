@@ -6,13 +6,20 @@
 
 #include <QObject>
 
+#include <filesystem>
+#include <map>
 #include <memory>
 
 namespace rhodes {
 
-class Operations;
-class Session;
+class FramePump;
 class History;
+class Inquiry;
+class Operations;
+class FrameSource;
+class RunningSimulation;
+struct Moment;
+enum class Replace : std::uint8_t;
 
 /// The open site, its source, the clock and the selection, which every panel shares. All of it lives
 /// on the window's thread, and no call waits for disk or physics.
@@ -25,14 +32,20 @@ public:
     /// A built-in site or site file, which is then simulated, or a recording. What is open stays open
     /// until `opened`, and stays if `failed` comes instead.
     void open(const std::string& nameOrFile, const std::string& scenario = {});
-    bool isOpen() const { return m_frame != nullptr; }
+    /// Simulates the open site afresh, or the site that the scenario was written for.
+    void simulate(const std::string& scenario);
+    /// Opens any other source. `make` runs on another thread, and the arguments come back in `source()`.
+    void openWith(const std::string& nameOrFile, const std::string& scenario,
+                  std::function<std::shared_ptr<FrameSource>()> make);
+    bool isOpen() const { return frame() != nullptr; }
 
     /// Null until something is open. Its time is the time on show.
-    const FramePtr& frame() const { return m_frame; }
+    const FramePtr& frame() const;
     // These need something open.
-    const Site& site() const { return m_frame->site(); }
-    const MetricRegistry& metrics() const { return m_frame->metrics(); }
-    const Troubles& troubles() const { return *m_troubles; }
+    const Site& site() const { return frame()->site(); }
+    const MetricRegistry& metrics() const { return frame()->metrics(); }
+    const Troubles& troubles() const { return *troublesPtr(); }
+    const std::shared_ptr<const Troubles>& troublesPtr() const;
     const SourceInfo& source() const { return m_source; }
     /// Whether the source has any value of the metric, at any time.
     bool offers(MetricId metric) const;
@@ -42,6 +55,12 @@ public:
     /// Trends and events.
     History& history() { return *m_history; }
     Operations& operations() { return *m_operations; }
+
+    /// These pause. A step is one sample, and past the head of a simulation it makes that advance.
+    void step(int steps);
+    /// Goes to the first moment that shows what happened at `time`.
+    void goTo(Time time);
+    void goToEvent(int direction);
 
     /// Replaces the metrics that `panel` needs, until it is destroyed. Frames hold what any panel
     /// needs, and every health metric. Opening forgets all needs, so say them again on `opened`.
@@ -58,6 +77,13 @@ public:
     MetricId overlay() const { return m_overlay; }
     void setOverlay(MetricId metric);
 
+    bool isSimulation() const { return m_simulation != nullptr; }
+    /// Leaves the object that share of its capacity: 0 fails it and 1 restores it. It acts at the head
+    /// of the simulation, so the clock goes there.
+    void intervene(ObjectId object, double capacity);
+    /// Saves the simulation's past.
+    void saveRecording(const std::filesystem::path& file, Replace replace);
+
 Q_SIGNALS:
     /// Another source is open. `siteChanged`, `overlayChanged`, `selectionChanged` and `frameChanged` follow.
     void opened();
@@ -66,18 +92,28 @@ Q_SIGNALS:
     void frameChanged();
     void selectionChanged();
     void overlayChanged();
+    void saved(const QString& file);
     /// The sentence that the command line would print.
     void failed(const QString& message);
 
 private:
+    struct Opening;
+    void adopt(Opening opening);
+    void showMoment(bool siteIsNew);
+    void updateNeeds();
+
     Clock m_clock;
-    FramePtr m_frame;
-    std::shared_ptr<const Troubles> m_troubles;
     SourceInfo m_source;
+    std::vector<MetricId> m_offered;
+    std::map<const QObject*, std::vector<MetricId>> m_needs;
     MetricId m_overlay;
     std::optional<ObjectKey> m_selection;
-    std::unique_ptr<Operations> m_operations;
+    std::shared_ptr<RunningSimulation> m_simulation;
+    int m_openingOperation = 0;
+    std::unique_ptr<FramePump> m_pump;
     std::unique_ptr<History> m_history;
+    std::unique_ptr<Inquiry> m_eventInquiry;
+    std::unique_ptr<Operations> m_operations;
 };
 
 } // namespace rhodes

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QFrame>
+
+class QLineEdit;
+class QMenuBar;
+
+namespace rhodes {
+
+class RowList;
+class Workspace;
+
+/// One field that finds objects, hostnames and every command of the menus. It is a window of its own,
+/// because no widget can float over the scene.
+class CommandPalette : public QFrame {
+    Q_OBJECT
+public:
+    CommandPalette(Workspace& workspace, QMenuBar& menus, QWidget* window);
+
+    void open();
+
+Q_SIGNALS:
+    void objectChosen();
+
+private:
+    void showMatches();
+
+    Workspace& m_workspace;
+    QMenuBar& m_menus;
+    QLineEdit* m_field;
+    RowList* m_list;
+};
+
+} // namespace rhodes

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/window/parts/panel.h"
+#include "app/window/parts/row.h"
+#include "app/workspace/search.h"
+
+class QLineEdit;
+
+namespace rhodes {
+
+class RowList;
+class SiteTree;
+
+/// The left panel: the tree, or what the text in its search field finds.
+class SiteBrowser : public Panel {
+    Q_OBJECT
+public:
+    explicit SiteBrowser(Workspace& workspace);
+
+    void focusSearch();
+
+private:
+    void refresh() override;
+    void runSearch();
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+    QLineEdit* m_field;
+    SiteTree* m_tree;
+    RowList* m_results;
+    SitePtr m_searched;
+    SearchResult m_found;
+};
+
+Row hitRow(const Workspace& workspace, const SearchHit& hit);
+
+} // namespace rhodes

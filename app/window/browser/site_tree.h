@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/window/browser/site_tree_model.h"
+#include "app/window/parts/row.h"
+#include "twin/state/metric.h"
+
+#include <QTreeView>
+
+namespace rhodes {
+
+class Panel;
+class Workspace;
+
+/// The tree of objects, each with its value and its worst trouble. It shares the workspace's selection.
+class SiteTree : public QTreeView {
+    Q_OBJECT
+public:
+    explicit SiteTree(rhodes::Panel& panel);
+
+    /// Catches up with the workspace's site, selection and frame.
+    void refresh();
+    Row rowAt(const QModelIndex& index) const;
+    QModelIndex indexOf(ObjectId object) const { return m_model.indexOf(object); }
+
+private:
+    bool event(QEvent* event) override;
+    void drawRow(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+    void showSite();
+    void showSelection();
+    /// The overlay where the object or its parts have it, else the object's own headline.
+    std::optional<MetricId> metricFor(ObjectId object) const;
+    std::vector<MetricId> visibleMetrics() const;
+
+    Workspace& m_workspace;
+    SiteTreeModel m_model;
+    std::optional<ObjectId> m_shownSelection;
+    bool m_isFollowing = false; ///< The tree's selection is being set from the workspace's.
+    bool m_siteIsNew = true;
+};
+
+} // namespace rhodes

@@ -1,0 +1,69 @@
+#include "app/window/companions/event_list.h"
+
+#include "app/window/companions/scope_button.h"
+#include "app/window/parts/object_rows.h"
+#include "app/window/parts/row_list.h"
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+#include "twin/core/text.h"
+
+namespace rhodes {
+
+EventList::EventList(Workspace& workspace)
+    : Panel(workspace), m_scope(new ScopeButton(workspace)), m_list(new RowList(*this)), m_inquiry(workspace.history())
+{
+    auto* head = boxLayout<QHBoxLayout>(nullptr, {16, 10, 12, 8});
+    head->addWidget(plainLabel(tr("Events"), "title"), 1);
+    head->addWidget(m_scope);
+    auto* layout = boxLayout<QVBoxLayout>(this);
+    layout->addLayout(head);
+    layout->addWidget(m_list);
+
+    connect(m_scope, &QPushButton::toggled, this, [this] {
+        m_visited.reset();
+        refreshNow();
+    });
+    connect(&workspace, &Workspace::opened, this, [this] {
+        m_stories.reset();
+        m_visited.reset();
+    });
+}
+
+void EventList::refresh()
+{
+    showStories();
+    if (m_visited == workspace().clock().time())
+        return;
+    m_inquiry.ask([this, frame = workspace().frame(), scope = m_scope->scope()](const Recording& recording,
+                                                                                const Progress& /*progress*/) {
+        return [this, stories = recentStories(recording, frame->site(), scope, frame->time())] {
+            if (m_visited != workspace().clock().time())
+                m_stories = stories;
+            showStories();
+        };
+    });
+}
+
+void EventList::showStories()
+{
+    std::vector<Row> rows;
+    for (const ToldEvent& told : m_stories.value_or(std::vector<ToldEvent>())) {
+        Row row = eventRow(workspace(), told);
+        row.indent = std::min(told.depth, 5);
+        row.activate = [this, goThere = row.activate] {
+            goThere();
+            m_visited = workspace().clock().time();
+        };
+        rows.push_back(std::move(row));
+        if (told.leftOut > 0) {
+            rows.push_back(
+                noteRow(toQString("and " + counted(std::int64_t(told.leftOut), "more effect", "more effects"))));
+            rows.back().indent = 3;
+        }
+    }
+    if (m_stories && rows.empty())
+        rows.push_back(noteRow(tr("Nothing has happened up to this time. Shift+Right goes to the next event.")));
+    m_list->setRows(std::move(rows));
+}
+
+} // namespace rhodes

@@ -1,0 +1,117 @@
+#include "app/window/companions/ranking_model.h"
+
+#include "app/window/parts/object_rows.h"
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+#include "app/window/theme/theme.h"
+#include "app/workspace/kpis.h"
+#include "app/workspace/ranking.h"
+
+namespace rhodes {
+
+namespace {
+
+constexpr std::size_t mostRows = 500;
+constexpr std::array failureColumns{"Object", "Health", "Kind"};
+
+} // namespace
+
+void RankingModel::setSubject(std::optional<Kind> kind, std::vector<MetricId> metrics)
+{
+    beginResetModel();
+    m_kind = kind;
+    m_metrics = std::move(metrics);
+    m_objects.clear();
+    endResetModel();
+}
+
+void RankingModel::rankWithin(ObjectId scope, int column, Qt::SortOrder order)
+{
+    const bool descending = order == Qt::DescendingOrder;
+    m_site = m_workspace.frame()->sitePtr();
+    std::vector<ObjectId> objects =
+        m_kind ? rankKind(scope, column, descending) : rankFailures(scope, column, descending);
+    replaceRows(m_objects, std::move(objects));
+}
+
+std::vector<ObjectId> RankingModel::rankKind(ObjectId scope, int column, bool descending)
+{
+    if (column > 0) {
+        Ranking ranking = rank(*m_workspace.frame(), m_metrics[column - 1], scope, descending, mostRows);
+        m_total = ranking.ranked;
+        return std::move(ranking.objects);
+    }
+    const std::span all =
+        m_site->objects(*m_kind).subspan(m_site->under(scope, *m_kind).first, m_site->under(scope, *m_kind).count);
+    m_total = all.size();
+    const auto count = std::ptrdiff_t(std::min(all.size(), mostRows));
+    return descending ? std::vector(all.rbegin(), all.rbegin() + count) : std::vector(all.begin(), all.begin() + count);
+}
+
+std::vector<ObjectId> RankingModel::rankFailures(ObjectId scope, int column, bool descending)
+{
+    std::vector<Trouble> troubles = outermostTroubles(*m_site, m_workspace.troubles(), scope);
+    m_total = troubles.size();
+    const auto key = [&](const Trouble& trouble) {
+        const std::array<std::int64_t, 3> keys{trouble.object.index, int(trouble.health),
+                                               int(m_site->kind(trouble.object))};
+        return std::pair(descending ? -keys.at(column) : keys.at(column), trouble.object);
+    };
+    const auto end = troubles.begin() + std::ptrdiff_t(std::min(troubles.size(), mostRows));
+    std::ranges::partial_sort(troubles, end, {}, key);
+    std::vector<ObjectId> objects;
+    std::ranges::transform(troubles.begin(), end, std::back_inserter(objects), &Trouble::object);
+    return objects;
+}
+
+int RankingModel::columnCount(const QModelIndex& parent) const
+{
+    if (parent.isValid())
+        return 0;
+    return int(m_kind ? m_metrics.size() + 1 : failureColumns.size());
+}
+
+QString RankingModel::textAt(ObjectId object, int column) const
+{
+    if (column == 0)
+        return pathOf(*m_site, object);
+    if (m_kind)
+        return readingText(m_workspace, m_metrics[column - 1], object);
+    if (column == 1)
+        return readingText(m_workspace, healthOf(m_site->kind(object)), object);
+    return toQString(kindNoun(m_site->kind(object)));
+}
+
+QVariant RankingModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid() || m_site != m_workspace.frame()->sitePtr())
+        return {};
+    const ObjectId object = m_objects[index.row()];
+    if (role == Qt::DisplayRole)
+        return textAt(object, index.column());
+    if (role == Qt::ToolTipRole)
+        return plainTip(pathOf(*m_site, object));
+    if (role == Qt::TextAlignmentRole)
+        return int((index.column() == 0 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+    if (role == Qt::ForegroundRole)
+        return index.column() == 0 ? ink::secondary : ink::primary;
+    if (role != Qt::DecorationRole || index.column() > 0)
+        return {};
+    const auto mark = markOf(m_workspace.troubles(), object);
+    return mark ? markIcon(*mark) : icon(toQString(kindName(m_site->kind(object))), ink::muted);
+}
+
+QVariant RankingModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (role == Qt::TextAlignmentRole)
+        return int((section == 0 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+    if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
+        return {};
+    if (!m_kind)
+        return failureColumns.at(section);
+    if (section == 0)
+        return capitalised(toQString(kindNoun(*m_kind)));
+    return shortTitleOf(m_workspace.metrics()[m_metrics[section - 1]]);
+}
+
+} // namespace rhodes

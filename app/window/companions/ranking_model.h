@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/window/parts/changing_rows.h"
+#include "app/workspace/workspace.h"
+
+#include <QAbstractTableModel>
+
+namespace rhodes {
+
+/// The first few hundred objects of one kind by any of its metrics, or whatever has failed. Sorting
+/// ranks all the objects again, not only those on show.
+class RankingModel : public ChangingRows<QAbstractTableModel> {
+public:
+    explicit RankingModel(Workspace& workspace) : m_workspace(workspace) {}
+
+    /// Without a kind, it lists failures. The first metric leads the columns.
+    void setSubject(std::optional<Kind> kind, std::vector<MetricId> metrics);
+    const std::vector<MetricId>& metrics() const { return m_metrics; }
+    void rankWithin(ObjectId scope, int column, Qt::SortOrder order);
+
+    const std::vector<ObjectId>& objects() const { return m_objects; }
+    /// How many objects the rows were chosen from.
+    std::size_t total() const { return m_total; }
+
+    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : int(m_objects.size()); }
+    int columnCount(const QModelIndex& parent) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    std::vector<ObjectId> rankFailures(ObjectId scope, int column, bool descending);
+    std::vector<ObjectId> rankKind(ObjectId scope, int column, bool descending);
+    QString textAt(ObjectId object, int column) const;
+
+    Workspace& m_workspace;
+    SitePtr m_site;
+    std::optional<Kind> m_kind;
+    std::vector<MetricId> m_metrics;
+    std::vector<ObjectId> m_objects;
+    std::size_t m_total = 0;
+};
+
+} // namespace rhodes

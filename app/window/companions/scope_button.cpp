@@ -1,0 +1,38 @@
+#include "app/window/companions/scope_button.h"
+
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+
+namespace rhodes {
+
+ScopeButton::ScopeButton(Workspace& workspace) : m_workspace(workspace)
+{
+    setCheckable(true);
+    setFocusPolicy(Qt::NoFocus);
+    connect(this, &QPushButton::toggled, this, &ScopeButton::refresh);
+    connect(&workspace, &Workspace::selectionChanged, this, &ScopeButton::refresh);
+    connect(&workspace, &Workspace::opened, this, [this] { setChecked(false); });
+    refresh();
+}
+
+ObjectId ScopeButton::scope() const
+{
+    return isChecked() ? m_workspace.site().find(m_scope).value_or(rootObject) : rootObject;
+}
+
+void ScopeButton::refresh()
+{
+    if (isChecked())
+        return;
+    const ObjectId selection = m_workspace.selection().value_or(rootObject);
+    setEnabled(selection != rootObject);
+    if (selection == rootObject) {
+        setText(tr("Only the selection"));
+        return;
+    }
+    m_scope = m_workspace.site().key(selection);
+    const QString name = fontMetrics().elidedText(nameOf(m_workspace.site(), selection), Qt::ElideRight, 110);
+    setText(tr("Only %1").arg(plainMenuText(name)));
+}
+
+} // namespace rhodes

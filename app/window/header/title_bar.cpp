@@ -1,0 +1,92 @@
+#include "app/window/header/title_bar.h"
+
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+#include "app/window/theme/theme.h"
+#include "app/workspace/kpis.h"
+#include "twin/core/text.h"
+
+#include <QMenuBar>
+#include <QToolButton>
+
+namespace rhodes {
+
+TitleBar::TitleBar(Workspace& workspace, QMenuBar* menus, const QList<QAction*>& companions)
+    : Panel(workspace), m_title(plainLabel()), m_segments(new QWidget), m_down(faultCounter(Health::Down)),
+      m_degraded(faultCounter(Health::Degraded))
+{
+    setObjectName("titleBar");
+    setFixedHeight(40);
+    auto* logo = new QLabel;
+    logo->setPixmap(icon("logo").pixmap(20, 20));
+    m_title->setFont(boldFont(14));
+    menus->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+
+    m_segments->setObjectName("segments");
+    auto* segments = boxLayout<QHBoxLayout>(m_segments, {3, 3, 3, 3}, 2);
+    for (QAction* companion : companions)
+        segments->addWidget(actionButton(companion));
+
+    // Equal columns on both sides keep the segments in the middle.
+    auto* grid = boxLayout<QGridLayout>(this, {14, 0, 10, 1});
+    auto* left = boxLayout<QHBoxLayout>(nullptr, {}, 8);
+    left->addWidget(logo);
+    left->addWidget(m_title);
+    left->addSpacing(4);
+    left->addWidget(menus);
+    left->addStretch();
+    auto* right = boxLayout<QHBoxLayout>(nullptr);
+    right->addStretch();
+    right->addWidget(m_down);
+    right->addWidget(m_degraded);
+    grid->addLayout(left, 0, 0);
+    grid->addWidget(m_segments, 0, 1, Qt::AlignCenter);
+    grid->addLayout(right, 0, 2);
+    grid->setColumnStretch(0, 1);
+    grid->setColumnStretch(2, 1);
+    setShowsSite(false);
+}
+
+void TitleBar::setShowsSite(bool showsSite)
+{
+    m_showsSite = showsSite;
+    m_segments->setVisible(showsSite);
+    m_down->hide();
+    m_degraded->hide();
+    m_title->setText("Rhodes");
+    refreshNow();
+}
+
+QToolButton* TitleBar::faultCounter(Health health)
+{
+    auto* button = new QToolButton;
+    button->setObjectName(toQString(healthName(health)) + "Count");
+    button->setIcon(markIcon(severityOf(health)));
+    button->setIconSize({16, 16});
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setFont(boldFont());
+    button->setFocusPolicy(Qt::NoFocus);
+    button->setToolTip(tr("Objects that are %1, not counting their parts").arg(toQString(healthName(health))));
+    connect(button, &QToolButton::clicked, this, &TitleBar::faultsRequested);
+    return button;
+}
+
+void TitleBar::refresh()
+{
+    if (!m_showsSite)
+        return;
+    const Site& site = workspace().site();
+    m_title->setText(m_title->fontMetrics().elidedText(nameOf(site, rootObject), Qt::ElideRight, 240));
+
+    const bool healthIsKnown =
+        std::ranges::any_of(allKinds, [&](Kind kind) { return workspace().offers(healthOf(kind)); });
+    const std::vector<Trouble> troubles = outermostTroubles(site, workspace().troubles(), rootObject);
+    for (const auto& [button, health] : {std::pair(m_down, Health::Down), std::pair(m_degraded, Health::Degraded)}) {
+        const auto count = std::ranges::count(troubles, health, &Trouble::health);
+        button->setText(toQString(withThousands(count) + ' ').append(toQString(healthName(health))));
+        button->setEnabled(count > 0);
+        button->setVisible(healthIsKnown);
+    }
+}
+
+} // namespace rhodes

@@ -1,0 +1,120 @@
+#include "app/window/inspector/inspector.h"
+
+#include "app/window/object_commands.h"
+#include "app/window/parts/row_list.h"
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+#include "app/window/theme/theme.h"
+
+#include <QMenu>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace rhodes {
+
+namespace {
+
+QPushButton* commandButton(QAction* action, const QString& text)
+{
+    auto* button = new QPushButton(text);
+    button->setFocusPolicy(Qt::NoFocus);
+    button->setEnabled(action->isEnabled());
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    if (action->menu())
+        button->setMenu(action->menu());
+    return button;
+}
+
+} // namespace
+
+Inspector::Inspector(Workspace& workspace, ObjectCommands& commands)
+    : Panel(workspace), m_title(plainLabel({}, "title")), m_subtitle(plainLabel({}, "secondary")),
+      m_list(new RowList(*this)), m_footer(new QWidget), m_trends(workspace), m_eventInquiry(workspace.history())
+{
+    setMinimumWidth(240);
+    m_title->setObjectName("inspectorTitle");
+    for (QLabel* label : {m_title, m_subtitle}) {
+        label->setWordWrap(true);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        label->setFocusPolicy(Qt::NoFocus);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+    auto* frame = new QAction(icon("frame"), tr("Frame it in the scene  (F)"), this);
+    connect(frame, &QAction::triggered, this, &Panel::framingRequested);
+    auto* head = boxLayout<QGridLayout>(nullptr, {16, 10, 8, 6}, 2);
+    head->addWidget(m_title, 0, 0);
+    head->addWidget(actionButton(frame), 0, 1, Qt::AlignTop);
+    head->addWidget(m_subtitle, 1, 0, 1, 2);
+
+    m_footer->setObjectName("inspectorFooter");
+    m_footer->hide();
+    auto* buttons = boxLayout<QHBoxLayout>(m_footer, {16, 10, 16, 10}, 8);
+    buttons->addWidget(commandButton(commands.fail(), tr("Fail")));
+    buttons->addWidget(commandButton(commands.derate(), tr("Derate")));
+    buttons->addWidget(commandButton(commands.restore(), tr("Restore")));
+
+    auto* layout = boxLayout<QVBoxLayout>(this);
+    layout->addLayout(head);
+    layout->addWidget(m_list, 1);
+    layout->addWidget(m_footer);
+    connect(&m_trends, &Trends::changed, this, &Inspector::showRows);
+    connect(&workspace, &Workspace::opened, this, [this] { m_site.reset(); });
+}
+
+void Inspector::refresh()
+{
+    const ObjectId object = workspace().selection().value_or(rootObject);
+    if (m_site != workspace().frame()->sitePtr() || object != m_object)
+        showObject(object);
+    m_eventInquiry.ask([this, site = m_site, object,
+                        until = workspace().frame()->time()](const Recording& recording, const Progress& /*progress*/) {
+        return [this, site, object, events = eventsOf(recording, *site, object, until)] {
+            if (site != m_site || object != m_object)
+                return;
+            m_events = events;
+            showRows();
+        };
+    });
+    showRows();
+}
+
+void Inspector::showObject(ObjectId object)
+{
+    m_site = workspace().frame()->sitePtr();
+    m_object = object;
+    m_relations = Relations(*m_site, object);
+    m_events = {};
+
+    QStringList lines;
+    if (object != rootObject) {
+        const QString type = toQString(m_site->type(object).title);
+        lines << capitalised(type.isEmpty() ? toQString(kindNoun(m_site->kind(object))) : type);
+        if (m_site->parent(object) != rootObject)
+            lines << "in " + pathOf(*m_site, m_site->parent(object));
+    }
+    lines << contentsOf(*m_site, object);
+    lines.removeAll(QString());
+    m_title->setText(nameOf(*m_site, object));
+    m_subtitle->setText(lines.join('\n'));
+    m_footer->setVisible(workspace().isSimulation() && object != rootObject);
+    m_list->scrollToTop();
+}
+
+void Inspector::showRows()
+{
+    // An answer can arrive after the panel was hidden, and so has missed a change of site.
+    if (m_site != workspace().frame()->sitePtr() || !isVisible())
+        return;
+    Sections sections(workspace(), m_object);
+    sections.addTrouble(m_events);
+    sections.addValues(m_trends, [this](MetricId metric) { Q_EMIT chartRequested(metric); });
+    sections.addRelations(m_relations);
+    sections.addEvents(m_events);
+    sections.addIdentity();
+    sections.addEquipment();
+    workspace().need(this, sections.needed());
+    m_list->setRows(sections.takeRows());
+}
+
+} // namespace rhodes

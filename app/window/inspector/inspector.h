@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/window/inspector/sections.h"
+#include "app/window/parts/panel.h"
+
+class QLabel;
+
+namespace rhodes {
+
+class ObjectCommands;
+class RowList;
+
+/// The right panel: all that is known about the selection, or about the site while nothing is selected.
+class Inspector : public Panel {
+    Q_OBJECT
+public:
+    Inspector(Workspace& workspace, ObjectCommands& commands);
+
+Q_SIGNALS:
+    void chartRequested(rhodes::MetricId metric);
+
+private:
+    void refresh() override;
+    void showObject(ObjectId object);
+    void showRows();
+
+    QLabel* m_title;
+    QLabel* m_subtitle;
+    RowList* m_list;
+    QWidget* m_footer;
+    Trends m_trends;
+    Inquiry m_eventInquiry;
+
+    SitePtr m_site;
+    ObjectId m_object;
+    Relations m_relations;
+    ObjectEvents m_events;
+};
+
+} // namespace rhodes

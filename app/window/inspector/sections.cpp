@@ -1,0 +1,279 @@
+#include "app/window/inspector/sections.h"
+
+#include "app/drawing/style.h"
+#include "app/drawing/trend_chart.h"
+#include "app/window/parts/object_rows.h"
+#include "app/window/parts/wording.h"
+#include "app/workspace/kpis.h"
+#include "twin/core/text.h"
+
+namespace rhodes {
+
+namespace {
+
+constexpr std::size_t mostRelatives = 12;
+
+std::vector<Relatives> flattened(const std::vector<std::vector<Relatives>>& levels)
+{
+    std::vector<Relatives> all;
+    for (const std::vector<Relatives>& level : levels)
+        all.insert(all.end(), level.begin(), level.end());
+    return all;
+}
+
+QString figureText(const Figure& figure, const FigureSchema& schema)
+{
+    return toQString(schema.words.empty() ? formatQuantity(figure.number, schema.unit).joined() : figure.word);
+}
+
+Row factRow(const QString& name, const QString& value, const QString& basis = {})
+{
+    return {.form = Row::Form::Fact, .text = name, .value = value, .unit = basis, .tip = name + ": " + value};
+}
+
+} // namespace
+
+Relations::Relations(const Site& site, ObjectId object)
+    : byNetwork{{"Fed by", flattened(upstreamOf(site, site.power(), object))},
+                {"Feeds", grouped(site, loadsOf(site.power(), object), 4)},
+                {"Cooled by", flattened(upstreamOf(site, site.coolant(), object))},
+                {"Cools", grouped(site, loadsOf(site.coolant(), object), 4)}},
+      neighbours(neighboursOf(site, object))
+{
+}
+
+void Sections::addTrouble(const ObjectEvents& events)
+{
+    const std::vector<Trouble> troubles = outermostTroubles(m_site, m_workspace.troubles(), m_object);
+    if (troubles.empty())
+        return;
+    const Trouble& worst = *std::ranges::max_element(troubles, {}, &Trouble::health);
+    const QString state = toQString(healthName(worst.health));
+    Row alert{.form = Row::Form::Alert, .leadingMark = severityOf(worst.health), .text = capitalised(state)};
+    if (worst.object != m_object) {
+        const auto alike = std::ranges::count_if(troubles, [&](const Trouble& trouble) {
+            return trouble.health == worst.health && m_site.kind(trouble.object) == m_site.kind(worst.object);
+        });
+        alert.text = countOf(alike, m_site.kind(worst.object)) + ' ' + state;
+        alert.detail = shortPathOf(m_site, worst.object);
+        alert.object = worst.object;
+        if (alike < std::ssize(troubles))
+            alert.value = QString("+%1 more").arg(toQString(withThousands(std::ssize(troubles) - alike)));
+    }
+    m_rows.push_back(alert);
+
+    // Of several troubles, the last chain would explain only one, unless they share their cause.
+    if (events.causeChain.size() < (worst.object == m_object ? 1 : 2))
+        return;
+    m_rows.push_back(headingRow(worst.object == m_object ? "Cause chain" : "Latest cause chain"));
+    for (const ToldEvent& told : events.causeChain)
+        m_rows.push_back(eventRow(m_workspace, told));
+}
+
+std::vector<MetricId> Sections::valueMetrics() const
+{
+    constexpr std::size_t mostWithParts = 9;
+    const MetricRegistry& registry = m_workspace.metrics();
+    std::vector<MetricId> metrics;
+    const auto add = [&](MetricId metric) {
+        const Kind kind = registry[metric].kind;
+        const bool isOwn = kind == m_site.kind(m_object);
+        const bool fits = isOwn || (metrics.size() < mostWithParts && !m_site.under(m_object, kind).empty());
+        if (fits && metric != healthOf(kind) && m_workspace.offers(metric) && std::ranges::count(metrics, metric) == 0)
+            metrics.push_back(metric);
+    };
+    std::ranges::for_each(registry.ofKind(m_site.kind(m_object)), add);
+    add(m_workspace.overlay());
+    for (const char* name : {"rack.power", "gpu.load", "gpu.temperature", "gpu.throttle", "cdu.flow",
+                             "cdu.return_temperature", "battery.charge", "battery.power"})
+        add(builtinMetric(name));
+    for (const Kind kind : allKinds) {
+        if (const auto headline = headlineMetric(m_workspace, kind))
+            add(*headline);
+    }
+    return metrics;
+}
+
+Row Sections::valueRow(MetricId metric) const
+{
+    const Metric& definition = m_workspace.metrics()[metric];
+    const Reading reading = read(*m_workspace.frame(), metric, m_object);
+    Row row{.form = Row::Form::Reading, .isCurrent = reading.isCurrent()};
+    row.text = definition.kind == m_site.kind(m_object) ? shortTitleOf(definition) : toQString(definition.title);
+    row.value = readingText(m_workspace, metric, m_object);
+    if (!m_workspace.holds(metric))
+        return row;
+    if (!std::isnan(reading.value) && definition.type != MetricType::State) {
+        const QuantityText quantity = formatQuantity(reading.value, definition.unit);
+        row.value = toQString(quantity.number);
+        row.unit = toQString(quantity.unit);
+    }
+    const QString provenance = provenanceOf(*m_workspace.frame(), metric, m_object);
+    row.tip = row.text + '\n' + provenance;
+    // The heading gives the quality that most values share; any other is spelt out.
+    if (reading.quality == Quality::Stale || reading.quality == Quality::Partial ||
+        (reading.isCurrent() && m_workspace.source().mode == SourceMode::ReplayOfBoth))
+        row.detail = provenance;
+    else if (reading.isCurrent() && reading.total > 1 && definition.rollUp != Aggregate::Sum)
+        row.text += ", " + toQString(aggregateName(definition.rollUp));
+    return row;
+}
+
+void Sections::addValues(Trends& trends, const std::function<void(MetricId)>& chart)
+{
+    const std::vector<MetricId> metrics = valueMetrics();
+    std::vector<Series> series;
+    series.reserve(metrics.size());
+    for (const MetricId metric : metrics)
+        series.push_back({metric, m_site.key(m_object)});
+    const TimeRange recent = trends.wantRecent(series);
+
+    QStringList aside;
+    if (const SourceMode mode = m_workspace.source().mode; mode != SourceMode::ReplayOfBoth)
+        aside << (mode == SourceMode::ReplayOfMeasured ? "measured" : "simulated");
+    if (!series.empty())
+        aside << "last " + toQString(formatDuration(recent.length())).section(' ', 0, 1);
+    m_rows.push_back(headingRow("Values", aside.join(" · ")));
+    const std::size_t before = m_rows.size();
+    addHealthRows();
+    for (const Series& one : series) {
+        Row row = valueRow(one.metric);
+        row.activate = [chart, metric = one.metric] { chart(metric); };
+        row.chart = [trend = trends.find(one), recent, metric = m_workspace.metrics()[one.metric]](QPainter& painter,
+                                                                                                   const QRectF& box) {
+            if (trend)
+                paintSparkline(painter, *trend, recent, metric, box);
+        };
+        m_rows.push_back(std::move(row));
+        m_needed.push_back(one.metric);
+    }
+    if (m_rows.size() == before)
+        m_rows.back() = noteRow("This source has no values for it.");
+}
+
+void Sections::addHealthRows()
+{
+    const Kind own = m_site.kind(m_object);
+    if (m_workspace.offers(healthOf(own)) && own != Kind::Site)
+        m_rows.push_back(valueRow(healthOf(own)));
+    for (const Kind kind : {Kind::Gpu, Kind::Server}) {
+        if (kind == own || !m_workspace.offers(healthOf(kind)) || m_site.under(m_object, kind).empty())
+            continue;
+        const HealthCount count = countHealth(*m_workspace.frame(), m_workspace.troubles(), m_object, kind);
+        const bool isKnown = count.unknown < count.total;
+        m_rows.push_back(
+            {.form = Row::Form::Reading,
+             .text = capitalised(toQString(kindPlural(kind))) + " healthy",
+             .detail = isKnown && count.unknown > 0 ? toQString(withThousands(count.unknown) + " unknown") : "",
+             .value = isKnown ? toQString(withThousands(count.healthy())) : "no data",
+             .unit = isKnown ? toQString("of " + withThousands(count.total)) : "",
+             .isCurrent = isKnown});
+        break;
+    }
+}
+
+void Sections::addRelations(const Relations& relations)
+{
+    for (const auto& [heading, groups] : relations.byNetwork) {
+        if (groups.empty())
+            continue;
+        m_rows.push_back(headingRow(heading));
+        for (const Relatives& group : std::span(groups).first(std::min(groups.size(), mostRelatives))) {
+            m_rows.push_back(relativesRow(m_workspace, group));
+            if (const auto metric = headlineMetric(m_workspace, m_site.kind(group.objects.front())))
+                m_needed.push_back(*metric);
+        }
+        addMore(groups.size(), mostRelatives);
+    }
+    addNeighbours(relations.neighbours);
+}
+
+void Sections::addNeighbours(std::span<const Neighbour> neighbours)
+{
+    if (neighbours.empty())
+        return;
+    std::vector<Row> rows;
+    for (const Neighbour& neighbour : neighbours) {
+        Row row = objectRow(m_workspace, neighbour.object);
+        row.form = Row::Form::Link;
+        row.text = shortPathOf(m_site, neighbour.object);
+        row.mark.reset();
+        std::size_t up = 0;
+        std::size_t known = 0;
+        for (const ObjectId link : neighbour.links) {
+            const Reading health = read(*m_workspace.frame(), healthOf(Kind::Link), link);
+            known += health.isCurrent() ? 1 : 0;
+            up += health.isCurrent() && health.value < double(Health::Down) ? 1 : 0;
+            row.mark = std::max(row.mark, markOf(m_workspace.troubles(), link));
+        }
+        if (known > 0)
+            row.value = QString("%1 of %2 up").arg(up).arg(neighbour.links.size());
+        else if (!neighbour.links.empty())
+            row.value = countOf(std::ssize(neighbour.links), Kind::Link);
+        rows.push_back(std::move(row));
+    }
+    std::ranges::stable_sort(rows, std::greater(), &Row::mark);
+    m_rows.push_back(headingRow("Linked to"));
+    std::move(rows.begin(), rows.begin() + std::ptrdiff_t(std::min(rows.size(), mostRelatives)),
+              std::back_inserter(m_rows));
+    addMore(rows.size(), mostRelatives);
+}
+
+void Sections::addMore(std::size_t total, std::size_t shown)
+{
+    if (total > shown)
+        m_rows.push_back(noteRow(QString("and %1 more").arg(toQString(withThousands(std::int64_t(total - shown))))));
+}
+
+void Sections::addEvents(const ObjectEvents& events)
+{
+    if (!events.recent.empty())
+        m_rows.push_back(headingRow("Recent events"));
+    for (ToldEvent told : events.recent) {
+        if (told.event.object == m_site.key(m_object))
+            told.path.clear();
+        m_rows.push_back(eventRow(m_workspace, told));
+    }
+}
+
+void Sections::addEquipment()
+{
+    const EquipmentType& type = m_site.type(m_object);
+    m_rows.push_back(headingRow(m_object == rootObject ? "About" : "Equipment"));
+    const std::size_t before = m_rows.size();
+    if (!type.note.empty())
+        m_rows.push_back(noteRow(toQString(type.note).simplified()));
+    // Defaults follow the type's own figures: the simulator uses them, so they are shown as assumed.
+    for (const bool own : {true, false}) {
+        for (const FigureSchema& schema : figureSchemas(type.kind)) {
+            const Figure* figure = type.figure(schema.key);
+            if (figure && (std::ranges::count(type.figures, schema.key, &Figure::key) > 0) == own)
+                m_rows.push_back(
+                    factRow(toQString(schema.title), figureText(*figure, schema), toQString(basisName(figure->basis))));
+        }
+    }
+    std::int64_t peers = 0;
+    for (const ObjectId sibling : m_site.children(m_site.parent(m_object)))
+        peers += m_site.slot(sibling).type == m_site.slot(m_object).type ? 1 : 0;
+    if (peers > 1 && !m_site.data().provisional) {
+        m_rows.push_back(factRow("Number in " + nameOf(m_site, m_site.parent(m_object)),
+                                 toQString(withThousands(peers)),
+                                 toQString(basisName(m_site.slot(m_object).countBasis))));
+    }
+    if (m_rows.size() == before)
+        m_rows.pop_back();
+}
+
+void Sections::addIdentity()
+{
+    constexpr std::array aliasTitles{"Id", "Hostname", "Serial"};
+    const auto& tags = m_site.slot(m_object).tags;
+    if (!m_site.aliases(m_object).empty() || !tags.empty())
+        m_rows.push_back(headingRow("Identity"));
+    for (const Alias& alias : m_site.aliases(m_object))
+        m_rows.push_back(factRow(aliasTitles.at(std::size_t(alias.type)), toQString(alias.text)));
+    for (const auto& [key, value] : tags)
+        m_rows.push_back(factRow(capitalised(toQString(key)), toQString(value)));
+}
+
+} // namespace rhodes

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/window/parts/row.h"
+#include "app/workspace/event_stories.h"
+#include "app/workspace/relations.h"
+#include "app/workspace/trends.h"
+#include "app/workspace/workspace.h"
+
+namespace rhodes {
+
+/// What an object is joined to. It depends on the site alone, so it is worked out once for a selection.
+struct Relations {
+    Relations() = default;
+    Relations(const Site& site, ObjectId object);
+
+    std::vector<std::pair<QString, std::vector<Relatives>>> byNetwork; ///< With their headings.
+    std::vector<Neighbour> neighbours;
+};
+
+/// Builds the inspector's rows, a section at a time.
+class Sections {
+public:
+    Sections(Workspace& workspace, ObjectId object) : m_workspace(workspace), m_site(workspace.site()), m_object(object)
+    {
+    }
+
+    void addTrouble(const ObjectEvents& events);
+    void addValues(Trends& trends, const std::function<void(MetricId)>& chart);
+    void addRelations(const Relations& relations);
+    void addEvents(const ObjectEvents& events);
+    void addEquipment();
+    void addIdentity();
+
+    std::vector<Row> takeRows() { return std::move(m_rows); }
+    /// The metrics that the rows show.
+    const std::vector<MetricId>& needed() const { return m_needed; }
+
+private:
+    std::vector<MetricId> valueMetrics() const;
+    Row valueRow(MetricId metric) const;
+    void addHealthRows();
+    void addNeighbours(std::span<const Neighbour> neighbours);
+    void addMore(std::size_t total, std::size_t shown);
+
+    Workspace& m_workspace;
+    const Site& m_site;
+    ObjectId m_object;
+    std::vector<Row> m_rows;
+    std::vector<MetricId> m_needed;
+};
+
+} // namespace rhodes

@@ -1,0 +1,192 @@
+#include "app/window/main_window.h"
+
+#include "app/window/browser/command_palette.h"
+#include "app/window/browser/site_browser.h"
+#include "app/window/companions/companion_pane.h"
+#include "app/window/header/notice_bar.h"
+#include "app/window/header/title_bar.h"
+#include "app/window/help_sheet.h"
+#include "app/window/object_commands.h"
+#include "app/window/opening/opener.h"
+#include "app/window/opening/opening_menus.h"
+#include "app/window/opening/start_screen.h"
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+#include "app/window/timeline/timeline.h"
+#include "app/window/viewport/viewport.h"
+#include "app/window/workbench.h"
+
+#include <QDropEvent>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+
+namespace rhodes {
+
+namespace {
+
+QStringList localFiles(const QMimeData& data)
+{
+    QStringList files;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            files << url.toLocalFile();
+    }
+    return files;
+}
+
+/// A shortcut works even while its menu is disabled, so each action is switched too.
+void setAvailable(const QList<QAction*>& actions, bool available)
+{
+    for (QAction* action : actions) {
+        action->setVisible(available);
+        if (action->menu())
+            setAvailable(action->menu()->actions(), available);
+    }
+}
+
+} // namespace
+
+MainWindow::MainWindow(Workspace& workspace)
+    : m_workspace(workspace), m_menus(new QMenuBar), m_opener(new Opener(workspace, this)),
+      m_workbench(new Workbench(workspace)), m_notice(new NoticeBar), m_pages(new QStackedWidget)
+{
+    setWindowTitle("Rhodes");
+    setAcceptDrops(true);
+    addFileMenu();
+    addViewMenu();
+    QMenu* time = m_menus->addMenu(tr("&Time"));
+    time->addActions(m_workbench->timeline().commands());
+    QMenu* scenario = m_menus->addMenu(tr("&Scenario"));
+    fillScenarioMenu(*scenario, workspace, *m_opener);
+    const ObjectCommands& commands = m_workbench->commands();
+    scenario->addActions({scenario->addSeparator(), commands.fail(), commands.derate(), commands.restore()});
+    m_siteActions << time->menuAction() << scenario->menuAction();
+    addHelpMenu();
+    setAvailable(m_siteActions, false);
+
+    m_titleBar = new TitleBar(workspace, m_menus, m_workbench->companions().choices());
+    m_pages->addWidget(m_workbench);
+    auto* layout = boxLayout<QVBoxLayout>(this);
+    layout->addWidget(m_titleBar);
+    layout->addWidget(m_notice);
+    layout->addWidget(new OperationBar(workspace.operations()));
+    layout->addWidget(m_pages, 1);
+
+    connect(m_titleBar, &TitleBar::faultsRequested, &m_workbench->companions(), &CompanionPane::showFailures);
+    connect(&workspace, &Workspace::opened, this, &MainWindow::showOpened);
+    connect(&workspace, &Workspace::failed, m_notice, &NoticeBar::showFailure);
+    connect(&workspace, &Workspace::saved, this,
+            [this](const QString& file) { m_notice->showNews(tr("Saved %1").arg(file)); });
+    connect(m_opener, &Opener::started, m_notice, &QWidget::hide);
+    connect(m_opener, &Opener::imported, m_notice, &NoticeBar::showNews);
+
+    if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
+        resize(QSize(1600, 900).boundedTo(screen()->availableSize()));
+    m_workbench->restoreLayout();
+}
+
+void MainWindow::addFileMenu()
+{
+    QMenu* menu = m_menus->addMenu(tr("&File"));
+    menu->addAction(tr("&Open…"), QKeySequence::Open, m_opener, &Opener::chooseFiles);
+    fillSiteMenu(*menu->addMenu(tr("Open a &built-in site")), *m_opener);
+    fillRecentMenu(*menu->addMenu(tr("Open &recent")), *m_opener);
+    QAction* save =
+        menu->addAction(tr("&Save as a recording…"), QKeySequence::Save, m_opener, &Opener::chooseWhereToSave);
+    save->setEnabled(false);
+    connect(&m_workspace, &Workspace::opened, save, [this, save] { save->setEnabled(m_workspace.isSimulation()); });
+    menu->addSeparator();
+    menu->addAction(tr("S&tart screen"), Qt::CTRL | Qt::Key_H, this, [this] {
+        if (m_pages->currentWidget() == m_workbench || !m_workspace.isOpen())
+            showStartScreen();
+        else
+            showWorkbench();
+    });
+    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::addViewMenu()
+{
+    auto* palette = new CommandPalette(m_workspace, *m_menus, this);
+    connect(palette, &CommandPalette::objectChosen, this, [this] {
+        showWorkbench();
+        m_workbench->viewport().frameSelection();
+    });
+    QMenu* menu = m_menus->addMenu(tr("&View"));
+    menu->addAction(tr("&Go to anything…"), Qt::CTRL | Qt::Key_K, palette, &CommandPalette::open);
+    menu->addAction(tr("Find in the tree"), QKeySequence::Find, this, [this] {
+        m_workbench->panelSwitches().first()->setChecked(true);
+        m_workbench->browser().focusSearch();
+    });
+    menu->addAction(tr("Clear the selection"), Qt::Key_Escape, this, [this] { m_workspace.select({}); });
+    menu->addAction(m_workbench->commands().copyPath());
+    menu->addSeparator();
+    menu->addActions(m_workbench->viewport().viewActions());
+    menu->addSeparator();
+    menu->addMenu(tr("&Beside the scene"))->addActions(m_workbench->companions().choices());
+    menu->addMenu(tr("&Panels"))->addActions(m_workbench->panelSwitches());
+    menu->addAction(tr("&Reset the layout"), m_workbench, &Workbench::resetLayout);
+    m_siteActions << menu->actions().mid(1);
+    menu->addAction(tr("F&ull screen"), Qt::Key_F11, this,
+                    [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+}
+
+void MainWindow::addHelpMenu()
+{
+    m_menus->addMenu(tr("&Help"))->addAction(tr("&Mouse and keys"), Qt::Key_F1, this, [this] {
+        showHelpSheet(*m_menus, this);
+    });
+}
+
+void MainWindow::showOpened()
+{
+    setWindowTitle(toQString(m_workspace.site().title() + " · " + m_workspace.source().caption) + " — Rhodes");
+    showWorkbench();
+}
+
+void MainWindow::showWorkbench()
+{
+    m_pages->setCurrentWidget(m_workbench);
+    m_titleBar->setShowsSite(true);
+    setAvailable(m_siteActions, true);
+    m_workbench->setFocus();
+}
+
+void MainWindow::showStartScreen()
+{
+    if (!m_startScreen) {
+        m_startScreen = new StartScreen(m_workspace, *m_opener);
+        m_pages->addWidget(m_startScreen);
+        connect(m_startScreen, &StartScreen::backRequested, this, &MainWindow::showWorkbench);
+    }
+    m_workspace.clock().pause();
+    m_pages->setCurrentWidget(m_startScreen);
+    m_titleBar->setShowsSite(false);
+    setAvailable(m_siteActions, false);
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/)
+{
+    QSettings().setValue("geometry", saveGeometry());
+    m_workbench->saveLayout();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!localFiles(*event->mimeData()).isEmpty()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    // Never a move, after which a file manager would delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    m_opener->openFiles(localFiles(*event->mimeData()));
+}
+
+} // namespace rhodes

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+
+#include <QWidget>
+
+class QMenu;
+class QMenuBar;
+class QStackedWidget;
+
+namespace rhodes {
+
+class NoticeBar;
+class Opener;
+class StartScreen;
+class TitleBar;
+class Workbench;
+
+/// The title bar and its menus, over either the start screen or the workbench.
+class MainWindow : public QWidget {
+    Q_OBJECT
+public:
+    explicit MainWindow(Workspace& workspace);
+
+    Opener& opener() const { return *m_opener; }
+    Workbench& workbench() const { return *m_workbench; }
+    void showStartScreen();
+
+private:
+    void showWorkbench();
+    void addFileMenu();
+    void addViewMenu();
+    void addHelpMenu();
+    void showOpened();
+
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+    Workspace& m_workspace;
+    QMenuBar* m_menus;
+    Opener* m_opener;
+    Workbench* m_workbench;
+    TitleBar* m_titleBar;
+    NoticeBar* m_notice;
+    QStackedWidget* m_pages;
+    StartScreen* m_startScreen = nullptr; ///< Made when it is first shown, which a launch with a site never waits for.
+    QList<QAction*> m_siteActions;        ///< Those that need the workbench.
+};
+
+} // namespace rhodes

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+
+#include <QMenu>
+
+namespace rhodes {
+
+/// What can be done to the selection, from a menu, a right click or the inspector.
+class ObjectCommands : public QObject {
+    Q_OBJECT
+public:
+    ObjectCommands(Workspace& workspace, QWidget* window);
+
+    QAction* copyPath() const { return m_copyPath; }
+    QAction* fail() const { return m_fail; }
+    QAction* derate() const { return m_derate->menuAction(); }
+    QAction* restore() const { return m_restore; }
+
+    /// Selects the object and opens its menu, which also offers `more`.
+    void popUp(ObjectId object, QPoint globalPosition, const QList<QAction*>& more);
+
+private:
+    void refresh();
+    void intervene(double capacity);
+
+    Workspace& m_workspace;
+    QMenu* m_menu;
+    QAction* m_copyPath;
+    QAction* m_fail;
+    QMenu* m_derate;
+    QAction* m_restore;
+};
+
+} // namespace rhodes

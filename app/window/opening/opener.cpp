@@ -1,0 +1,163 @@
+#include "app/window/opening/opener.h"
+
+#include "app/window/opening/question_dialog.h"
+#include "app/window/parts/wording.h"
+#include "app/workspace/open_site.h"
+#include "app/workspace/operations.h"
+#include "twin/core/files.h"
+
+#include <QFileDialog>
+#include <QSettings>
+#include <QStandardPaths>
+
+namespace rhodes {
+
+namespace {
+
+/// A name that no file has yet, in the user's data folder. Importing never writes beside the tables,
+/// and never into an earlier import.
+std::filesystem::path newRecordingFor(const std::filesystem::path& table)
+{
+    const std::filesystem::path folder =
+        std::filesystem::path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) /
+        "rhodes/imports";
+    std::filesystem::create_directories(folder);
+    std::filesystem::path file = folder / (table.stem().string() + ".rhodes");
+    for (int copy = 2; std::filesystem::exists(std::filesystem::symlink_status(file)); ++copy)
+        file = folder / fmt::format("{}-{}.rhodes", table.stem().string(), copy);
+    return file;
+}
+
+} // namespace
+
+Opener::Opener(Workspace& workspace, QWidget* window) : QObject(window), m_workspace(workspace), m_window(window)
+{
+    connect(&workspace, &Workspace::opened, this, [this] { remember(toQString(m_workspace.source().nameOrFile)); });
+    connect(&workspace, &Workspace::saved, this, &Opener::remember);
+}
+
+void Opener::open(const std::string& nameOrFile, const std::string& scenario)
+{
+    Q_EMIT started();
+    m_workspace.open(nameOrFile, scenario);
+}
+
+void Opener::simulate(const std::string& scenario)
+{
+    Q_EMIT started();
+    m_workspace.simulate(scenario);
+}
+
+void Opener::openFiles(const QStringList& files)
+{
+    IngestOptions options;
+    std::vector<std::string> others;
+    for (const QString& file : files) {
+        if (isIngestible(file.toStdString()))
+            options.files.emplace_back(file.toStdString());
+        else
+            others.push_back(file.toStdString());
+    }
+    if (others.size() > 1)
+        Q_EMIT m_workspace.failed(tr("only one site or recording can be open, and %1 were given").arg(others.size()));
+    else if (!options.files.empty())
+        importTables(std::move(options), others.empty() ? std::string() : others.front());
+    else if (!others.empty())
+        open(others.front());
+}
+
+void Opener::importTables(IngestOptions options, const std::string& siteFile)
+{
+    Q_EMIT started();
+    const QString title = tr("Importing %1").arg(toQString(options.files.front().filename().string()));
+    m_workspace.operations().start(
+        title, [this, options = std::move(options), siteFile](const Progress& progress) mutable -> Operations::Finish {
+            if (!siteFile.empty())
+                options.site = openSite(siteFile);
+            options.recording = newRecordingFor(options.files.front());
+            try {
+                return [this, summary = ingest(options, progress), file = options.recording.string()] {
+                    open(file);
+                    QStringList lines;
+                    for (const std::string& line : summary.lines)
+                        lines << capitalised(toQString(line));
+                    Q_EMIT imported((lines << tr("The recording is %1").arg(toQString(file))).join('\n'));
+                };
+            } catch (const IngestQuestion& question) {
+                return [this, options, question, preview = previewTable(options.files.front(), 3)] {
+                    auto* dialog = new QuestionDialog(question, preview, options, m_window);
+                    connect(dialog, &QDialog::accepted, this, [this, dialog] { importTables(dialog->answered(), {}); });
+                    dialog->open();
+                };
+            }
+        });
+}
+
+QFileDialog* Opener::fileDialog(const QString& title, const QStringList& filters)
+{
+    auto* dialog = new QFileDialog(m_window, title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setNameFilters(filters + QStringList(tr("All files (*)")));
+    return dialog;
+}
+
+void Opener::chooseFiles()
+{
+    QFileDialog* dialog = fileDialog(
+        tr("Open"),
+        {tr("Sites, recordings and tables (*.yaml *.yml *.rhodes *.csv *.tsv *.txt *.json *.jsonl *.ndjson)")});
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    connect(dialog, &QFileDialog::filesSelected, this, &Opener::openFiles);
+    dialog->open();
+}
+
+void Opener::chooseScenario()
+{
+    QFileDialog* dialog = fileDialog(tr("Run a scenario"), {tr("Scenarios (*.yaml *.yml)")});
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) { simulate(file.toStdString()); });
+    dialog->open();
+}
+
+void Opener::chooseWhereToSave()
+{
+    QFileDialog* dialog = fileDialog(tr("Save as a recording"), {tr("Recordings (*.rhodes)")});
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("rhodes");
+    dialog->selectFile(QFileInfo(toQString(m_workspace.source().nameOrFile)).completeBaseName() + "-run.rhodes");
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
+        // The dialog has asked about replacing. Even so, only a recording is ever replaced, never a site file.
+        if (QFileInfo::exists(file) && !file.endsWith(".rhodes"))
+            Q_EMIT m_workspace.failed(tr("%1 exists and is not a recording; choose another name").arg(file));
+        else if (m_workspace.isSimulation())
+            m_workspace.saveRecording(file.toStdString(), Replace::Yes);
+    });
+    dialog->open();
+}
+
+QStringList Opener::recentFiles()
+{
+    QStringList files = QSettings().value("recentFiles").toStringList();
+    files.removeIf([](const QString& file) { return !QFileInfo::exists(file); });
+    return files;
+}
+
+void Opener::remember(const QString& file)
+{
+    constexpr int mostFiles = 8;
+    if (!QDir::isAbsolutePath(file))
+        return;
+    QStringList files = QSettings().value("recentFiles").toStringList();
+    files.removeAll(file);
+    files.prepend(file);
+    QSettings().setValue("recentFiles", files.mid(0, mostFiles));
+    Q_EMIT recentFilesChanged();
+}
+
+void Opener::forgetRecentFiles()
+{
+    QSettings().remove("recentFiles");
+    Q_EMIT recentFilesChanged();
+}
+
+} // namespace rhodes

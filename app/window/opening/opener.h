@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+#include "importers/ingest/ingest.h"
+
+#include <QStringList>
+
+class QFileDialog;
+
+namespace rhodes {
+
+/// Opens whatever the user chooses or drops, and remembers the files.
+class Opener : public QObject {
+    Q_OBJECT
+public:
+    Opener(Workspace& workspace, QWidget* window);
+
+    void open(const std::string& nameOrFile, const std::string& scenario = {});
+    void simulate(const std::string& scenario);
+    /// One site file or recording, or tables, which are imported into a new recording. A site file
+    /// among tables is the site that they are read into.
+    void openFiles(const QStringList& files);
+
+    void chooseFiles();
+    void chooseScenario();
+    void chooseWhereToSave();
+
+    /// The newest first. Files that have gone are left out.
+    static QStringList recentFiles();
+    void forgetRecentFiles();
+
+Q_SIGNALS:
+    void started();
+    /// What was read, and where it is kept.
+    void imported(const QString& summary);
+    void recentFilesChanged();
+
+private:
+    void importTables(IngestOptions options, const std::string& siteFile);
+    void remember(const QString& file);
+    QFileDialog* fileDialog(const QString& title, const QStringList& filters);
+
+    Workspace& m_workspace;
+    QWidget* m_window;
+};
+
+} // namespace rhodes

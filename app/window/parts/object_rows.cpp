@@ -1,0 +1,117 @@
+#include "app/window/parts/object_rows.h"
+
+#include "app/drawing/style.h"
+#include "app/window/parts/wording.h"
+
+#include <fmt/format.h>
+
+namespace rhodes {
+
+Row headingRow(const QString& text, const QString& aside)
+{
+    return {.form = Row::Form::Heading, .text = text, .value = aside};
+}
+
+Row noteRow(const QString& text)
+{
+    return {.form = Row::Form::Note, .text = text};
+}
+
+std::optional<MetricId> offeredMetric(const Workspace& workspace, Kind kind, std::string_view quantity)
+{
+    const auto metric = workspace.metrics().find(fmt::format("{}.{}", kindName(kind), quantity));
+    return metric && workspace.offers(*metric) ? metric : std::nullopt;
+}
+
+std::optional<MetricId> headlineMetric(const Workspace& workspace, Kind kind)
+{
+    const bool stores = kind == Kind::Battery || kind == Kind::Ups;
+    for (const char* quantity : {stores ? "charge" : "power", "supply_temperature"}) {
+        if (const auto metric = offeredMetric(workspace, kind, quantity))
+            return metric;
+    }
+    for (const MetricId metric : workspace.metrics().ofKind(kind)) {
+        if (metric != healthOf(kind) && workspace.offers(metric))
+            return metric;
+    }
+    return {};
+}
+
+QString readingText(const Workspace& workspace, MetricId metric, const Reading& reading)
+{
+    if (!workspace.holds(metric))
+        return "…";
+    if (reading.quality == Quality::Stale)
+        return "stale";
+    const QString text = toQString(formatReading(reading, workspace.metrics()[metric]));
+    return reading.quality == Quality::Partial ? text + " (partial)" : text;
+}
+
+QString readingText(const Workspace& workspace, MetricId metric, ObjectId object)
+{
+    return readingText(workspace, metric, read(*workspace.frame(), metric, object));
+}
+
+Reading readAll(const Frame& frame, MetricId metric, std::span<const ObjectId> objects)
+{
+    Summary summary;
+    for (const ObjectId object : objects)
+        summary.add(frame.column(metric).at(frame.site().indexInKind(object)), frame.time());
+    return toReading(summary, frame.metrics()[metric].rollUp);
+}
+
+Row objectRow(const Workspace& workspace, ObjectId object)
+{
+    const Site& site = workspace.site();
+    return {.icon = toQString(kindName(site.kind(object))),
+            .text = nameOf(site, object),
+            .mark = markOf(workspace.troubles(), object),
+            .tip = pathOf(site, object),
+            .object = object};
+}
+
+Row relativesRow(const Workspace& workspace, const Relatives& relatives)
+{
+    const Site& site = workspace.site();
+    const ObjectId first = relatives.objects.front();
+    Row row = objectRow(workspace, first);
+    row.form = Row::Form::Link;
+    row.text = shortPathOf(site, first, 2);
+    if (relatives.objects.size() > 1) {
+        row.text = countOf(std::ssize(relatives.objects), site.kind(first));
+        row.object = commonHolder(site, relatives);
+        row.tip = row.text + " in " + pathOf(site, *row.object);
+    }
+    row.tip += '\n' + toQString(site.type(first).title);
+    // Only their own health: a rack with one dead GPU still passes on its power and coolant.
+    const Reading health = readAll(*workspace.frame(), healthOf(site.kind(first)), relatives.objects);
+    row.mark = health.value > double(Health::Ok) ? std::optional(severityOf(Health(health.value))) : std::nullopt;
+    if (const auto metric = headlineMetric(workspace, site.kind(first))) {
+        const Reading reading = readAll(*workspace.frame(), *metric, relatives.objects);
+        row.value = readingText(workspace, *metric, reading);
+        row.isCurrent = reading.isCurrent();
+    }
+    if (relatives.standby)
+        row.value = "standby" + (row.value.isEmpty() ? "" : " · " + row.value);
+    return row;
+}
+
+Row eventRow(Workspace& workspace, const ToldEvent& told)
+{
+    const Event& event = told.event;
+    QStringList details;
+    if (event.object.kind != Kind::Site && !told.path.empty())
+        details << toQString(told.path);
+    if (!event.text.empty())
+        details << capitalised(toQString(event.text).simplified());
+    return {.form = Row::Form::Event,
+            .leadingMark = event.severity,
+            .text = titleOf(event),
+            .detail = details.join('\n'),
+            .value = timeLabel(workspace.clock().extent(), event.time),
+            .tip = (QStringList{toQString(formatTime(event.time))} + details).join('\n'),
+            .object = workspace.site().find(event.object),
+            .activate = [&workspace, time = event.time] { workspace.goTo(time); }};
+}
+
+} // namespace rhodes

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+
+#include <QTimer>
+#include <QWidget>
+
+namespace rhodes {
+
+/// A part of the window that shows the workspace. It works only while it is visible, and follows new
+/// frames at most ten times a second, which leaves the processor to the picture.
+class Panel : public QWidget {
+    Q_OBJECT
+public:
+    explicit Panel(Workspace& workspace);
+
+    Workspace& workspace() const { return m_workspace; }
+
+Q_SIGNALS:
+    void menuRequested(rhodes::ObjectId object, QPoint globalPosition);
+    /// The user wants to see the selection in the scene.
+    void framingRequested();
+
+protected:
+    /// Called only while something is open. Object ids from before the call may be void.
+    virtual void refresh() = 0;
+    void refreshNow();
+    void refreshSoon();
+
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    Workspace& m_workspace;
+    QTimer m_rest;
+    bool m_refreshIsDue = false;
+};
+
+} // namespace rhodes

@@ -1,0 +1,128 @@
+#include "app/window/parts/row.h"
+
+#include "app/window/parts/widgets.h"
+#include "app/window/theme/theme.h"
+
+#include <QPainter>
+
+namespace rhodes {
+
+namespace {
+
+using Form = Row::Form;
+
+constexpr int detailHeight = 15;
+constexpr int noteFlags = Qt::TextWordWrap | int(Qt::AlignTop);
+
+QRectF squareAt(double left, const QRectF& line)
+{
+    return {left, std::round(line.center().y() - 8), 16, 16};
+}
+
+void paintHeading(QPainter& painter, const QRectF& box, const Row& row)
+{
+    QFont font = boldFont(11);
+    font.setLetterSpacing(QFont::AbsoluteSpacing, 0.5);
+    const QRectF line = box.adjusted(0, box.height() - 22, 0, 0);
+    paintText(painter, line, row.text.toUpper(), font, ink::muted);
+    paintText(painter, line, row.value, regularFont(11), ink::muted, Qt::AlignRight);
+}
+
+/// Paints the mark, value and chart, and gives what is left of the line.
+QRectF paintRightSide(QPainter& painter, QRectF line, const Row& row, bool selected)
+{
+    const double right = line.right();
+    if (row.mark) {
+        paintMark(painter, squareAt(line.right() - 16, line), *row.mark);
+        line.setRight(line.right() - 21);
+    }
+    const bool strong = row.form == Form::Reading && row.isCurrent;
+    if (!row.unit.isEmpty()) {
+        const QFont font = regularFont(row.form == Form::Fact ? 10 : 12);
+        const double width =
+            paintText(painter, line, row.unit, font, strong ? ink::secondary : ink::muted, Qt::AlignRight);
+        line.setRight(line.right() - (row.form == Form::Fact ? 56 : width + 4));
+    }
+    if (!row.value.isEmpty()) {
+        QColor colour = strong || row.form == Form::Fact ? ink::primary : ink::secondary;
+        if (!row.isCurrent || row.form == Form::Event)
+            colour = ink::muted;
+        const QFont font = strong ? boldFont() : regularFont(row.form == Form::Fact ? 12 : 11);
+        const double keptForName = std::min(textWidth(row.text, regularFont()) + 8, line.width() * 0.4);
+        const double width = paintText(painter, line.adjusted(keptForName, 0, 0, 0), row.value, font,
+                                       selected ? ink::link : colour, Qt::AlignRight);
+        line.setRight(line.right() - width - 8);
+    }
+    const QRectF chart(right - 132, line.top() + 5, 56, line.height() - 10);
+    if (row.chart && chart.right() <= line.right() + 4 && chart.left() - line.left() > 60) {
+        row.chart(painter, chart);
+        line.setRight(chart.left() - 6);
+    }
+    return line;
+}
+
+QColor textColour(const Row& row)
+{
+    if (row.form == Form::Link)
+        return ink::link;
+    return row.form == Form::Reading || row.form == Form::Fact ? ink::secondary : ink::primary;
+}
+
+void paintLines(QPainter& painter, const QRectF& box, const Row& row, bool selected)
+{
+    QRectF line(box.left() + row.indent * 14, box.top(), 0, rowHeight);
+    line.setRight(box.right());
+    if (row.leadingMark)
+        paintMark(painter, squareAt(line.left(), line), *row.leadingMark);
+    else if (!row.icon.isEmpty())
+        paintIcon(painter, squareAt(line.left(), line), row.icon, selected ? ink::accent : ink::secondary);
+    if (row.leadingMark || !row.icon.isEmpty())
+        line.setLeft(line.left() + 22);
+
+    const bool bold = selected || row.form == Form::Alert || (row.form == Form::Event && row.indent == 0);
+    const auto elide = row.object && row.form != Form::Event ? Qt::ElideLeft : Qt::ElideRight;
+    paintText(painter, paintRightSide(painter, line, row, selected), row.text, bold ? boldFont() : regularFont(),
+              textColour(row), Qt::AlignLeft, elide);
+    QRectF detail(line.left(), line.bottom() - 4, line.width(), detailHeight);
+    for (const QString& text : row.detail.split('\n')) {
+        paintText(painter, detail, text, regularFont(11), ink::secondary, Qt::AlignLeft,
+                  text.contains(' ') ? Qt::ElideRight : Qt::ElideLeft);
+        detail.translate(0, detailHeight);
+    }
+}
+
+} // namespace
+
+int heightOf(const Row& row, int width)
+{
+    if (row.form == Form::Heading)
+        return 34;
+    if (row.form == Form::Note)
+        return QFontMetrics(regularFont(11)).boundingRect(0, 0, width, 0, noteFlags, row.text).height() + 8;
+    const int details = row.detail.isEmpty() ? 0 : int(row.detail.count('\n')) + 1;
+    return rowHeight + details * detailHeight + (row.form == Form::Alert ? 14 : 0);
+}
+
+void paintRow(QPainter& painter, const QRectF& box, const Row& row, bool selected)
+{
+    if (row.form == Form::Heading) {
+        paintHeading(painter, box, row);
+    } else if (row.form == Form::Note) {
+        painter.setFont(regularFont(11));
+        painter.setPen(ink::muted);
+        painter.drawText(box.adjusted(row.indent * 14, 4, 0, 0), noteFlags, row.text);
+    } else if (row.form == Form::Alert) {
+        const QColor colour = colourOf(row.leadingMark.value_or(Severity::Info));
+        paintPlate(painter, box.adjusted(0, 4, 0, -2), translucent(colour, 0.1F), QPen(translucent(colour, 0.45F), 1));
+        paintLines(painter, box.adjusted(10, 8, -10, 0), row, false);
+    } else {
+        paintLines(painter, box, row, selected);
+    }
+}
+
+void paintRowHighlight(QPainter& painter, const QRectF& box, bool selected)
+{
+    paintPlate(painter, box, selected ? ink::selected : ink::control);
+}
+
+} // namespace rhodes

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "twin/state/event.h"
+
+#include <QString>
+
+#include <functional>
+
+class QPainter;
+class QRectF;
+
+namespace rhodes {
+
+/// One line of a list or tree. Whatever is left empty takes no room.
+struct Row {
+    enum class Form : std::uint8_t {
+        Item,
+        Link,    ///< Leads to another object.
+        Reading, ///< A quiet name and a strong value.
+        Fact,    ///< A quiet name and a plain value.
+        Heading,
+        Note,  ///< Wrapped text.
+        Alert, ///< A plate in the colour of its leading mark.
+        Event,
+    };
+
+    Form form = Form::Item;
+    QString icon;
+    std::optional<Severity> leadingMark;
+    QString text;
+    QString detail; ///< A second line.
+    QString value;
+    QString unit;
+    bool isCurrent = true; ///< A value that is stale or missing is greyed.
+    std::optional<Severity> mark;
+    std::function<void(QPainter&, const QRectF&)> chart;
+    QString tip;
+    int indent = 0;
+    std::optional<ObjectId> object; ///< A click selects it.
+    std::function<void()> activate; ///< A click does this too.
+};
+
+inline constexpr int rowHeight = 25;
+
+int heightOf(const Row& row, int width);
+void paintRow(QPainter& painter, const QRectF& box, const Row& row, bool selected);
+/// The rounded plate behind a row that is selected or under the pointer.
+void paintRowHighlight(QPainter& painter, const QRectF& box, bool selected);
+
+} // namespace rhodes

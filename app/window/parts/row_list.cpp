@@ -1,0 +1,155 @@
+#include "app/window/parts/row_list.h"
+
+#include "app/window/parts/changing_rows.h"
+#include "app/window/parts/panel.h"
+#include "app/window/parts/widgets.h"
+
+#include <QCoreApplication>
+#include <QKeyEvent>
+#include <QStyledItemDelegate>
+
+namespace rhodes {
+
+class RowModel : public ChangingRows<QAbstractListModel> {
+public:
+    using ChangingRows::ChangingRows;
+
+    const std::vector<Row>& rows() const { return m_rows; }
+
+    void setRows(std::vector<Row> rows) { replaceRows(m_rows, std::move(rows)); }
+
+    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : int(m_rows.size()); }
+
+    QVariant data(const QModelIndex& index, int role) const override
+    {
+        const Row& row = m_rows[index.row()];
+        if (role == Qt::DisplayRole)
+            return row.text;
+        if (role == Qt::AccessibleDescriptionRole)
+            return row.value + ' ' + row.unit + ' ' + row.detail;
+        return role == Qt::ToolTipRole ? plainTip(row.tip) : QVariant();
+    }
+
+    Qt::ItemFlags flags(const QModelIndex& index) const override
+    {
+        const bool acts = index.isValid() && (m_rows[index.row()].object || m_rows[index.row()].activate);
+        return acts ? Qt::ItemIsEnabled | Qt::ItemIsSelectable : Qt::NoItemFlags;
+    }
+
+private:
+    std::vector<Row> m_rows;
+};
+
+namespace {
+
+class RowDelegate : public QStyledItemDelegate {
+public:
+    explicit RowDelegate(RowList& list) : QStyledItemDelegate(&list), m_list(list) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override
+    {
+        return {1, heightOf(m_list.rows()[index.row()], m_list.width() - 2 * margin)};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        // Against the list's own width, so that nothing moves when the scroll bar appears.
+        const QRectF box(margin, option.rect.top(), m_list.width() - 2 * margin, option.rect.height());
+        const bool selected = option.state.testFlag(QStyle::State_Selected);
+        if (selected || option.state.testFlags(QStyle::State_MouseOver | QStyle::State_Enabled))
+            paintRowHighlight(*painter, box.adjusted(-8, 0, 8, 0), selected);
+        paintRow(*painter, box, m_list.rows()[index.row()], selected);
+    }
+
+private:
+    static constexpr int margin = 16;
+    RowList& m_list;
+};
+
+} // namespace
+
+RowList::RowList() : m_model(new RowModel(this))
+{
+    setModel(m_model);
+    setItemDelegate(new RowDelegate(*this));
+    setSelectionMode(NoSelection);
+    setFocusPolicy(Qt::NoFocus);
+    setResizeMode(Adjust);
+    setVerticalScrollMode(ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    viewport()->setAttribute(Qt::WA_Hover);
+    connect(this, &QListView::clicked, this, &RowList::choose);
+}
+
+RowList::RowList(rhodes::Panel& panel) : RowList()
+{
+    connect(this, &RowList::chosen, &panel, [&panel](const Row& row) {
+        if (row.object)
+            panel.workspace().select(row.object);
+    });
+    connect(this, &QListView::doubleClicked, &panel, &Panel::framingRequested);
+    setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(this, &QWidget::customContextMenuRequested, &panel, [this, &panel](QPoint position) {
+        const QModelIndex index = indexAt(position);
+        if (index.isValid() && rows()[index.row()].object)
+            Q_EMIT panel.menuRequested(*rows()[index.row()].object, viewport()->mapToGlobal(position));
+    });
+}
+
+void RowList::setRows(std::vector<Row> rows)
+{
+    m_model->setRows(std::move(rows));
+    scheduleDelayedItemsLayout();
+    viewport()->update();
+}
+
+const std::vector<Row>& RowList::rows() const
+{
+    return m_model->rows();
+}
+
+void RowList::steerFrom(QWidget* field)
+{
+    m_field = field;
+    field->installEventFilter(this);
+    setSelectionMode(SingleSelection);
+}
+
+void RowList::chooseCurrent()
+{
+    choose(currentIndex());
+}
+
+void RowList::choose(const QModelIndex& index)
+{
+    if (!index.flags().testFlag(Qt::ItemIsEnabled))
+        return;
+    // A copy, because acting on a row can replace the rows.
+    const Row row = rows()[index.row()];
+    Q_EMIT chosen(row);
+    if (row.activate)
+        row.activate();
+}
+
+bool RowList::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched != m_field || event->type() != QEvent::KeyPress)
+        return QListView::eventFilter(watched, event);
+    auto* press = static_cast<QKeyEvent*>(event);
+    switch (press->key()) {
+    case Qt::Key_Up:
+    case Qt::Key_Down:
+    case Qt::Key_PageUp:
+    case Qt::Key_PageDown:
+        keyPressEvent(press);
+        return true;
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        chooseCurrent();
+        return true;
+    default:
+        return false;
+    }
+}
+
+} // namespace rhodes

@@ -1,0 +1,76 @@
+#include "app/window/parts/widgets.h"
+
+#include <QAction>
+#include <QPainter>
+#include <QToolButton>
+
+namespace rhodes {
+
+QLabel* plainLabel(const QString& text, const char* role)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("role", role);
+    return label;
+}
+
+QString plainTip(const QString& text)
+{
+    if (text.isEmpty())
+        return {};
+    const QString wrapping = text.size() > 100 ? "pre-wrap" : "pre";
+    return QString("<p style='white-space:%1'>%2</p>").arg(wrapping, text.toHtmlEscaped());
+}
+
+QString plainMenuText(QString text)
+{
+    return text.replace('&', "&&");
+}
+
+QToolButton* actionButton(QAction* action)
+{
+    if (!action->shortcut().isEmpty())
+        action->setToolTip(action->toolTip() + "  (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setIconSize({16, 16});
+    button->setFocusPolicy(Qt::NoFocus);
+    return button;
+}
+
+double paintText(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
+                 Qt::Alignment side, Qt::TextElideMode elide)
+{
+    if (text.isEmpty() || box.width() <= 0)
+        return 0;
+    const QFontMetricsF metrics(font);
+    double width = metrics.horizontalAdvance(text);
+    QString shown = text;
+    if (width > box.width() + 0.5) {
+        shown = metrics.elidedText(text, elide, box.width());
+        width = metrics.horizontalAdvance(shown);
+    }
+    painter.setFont(font);
+    painter.setPen(colour);
+    painter.drawText(box, int(side | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip, shown);
+    return width;
+}
+
+void paintPlate(QPainter& painter, const QRectF& box, const QColor& fill, const QPen& edge, double radius)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(edge);
+    painter.setBrush(fill);
+    const double inset = edge.style() == Qt::NoPen ? 0 : edge.widthF() / 2;
+    painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius);
+    painter.restore();
+}
+
+double textWidth(const QString& text, const QFont& font)
+{
+    return QFontMetricsF(font).horizontalAdvance(text);
+}
+
+} // namespace rhodes

@@ -1,0 +1,143 @@
+#include "app/window/parts/wording.h"
+
+#include "app/drawing/style.h"
+#include "twin/core/text.h"
+
+#include <QDateTime>
+#include <QLocale>
+#include <QStringList>
+
+namespace rhodes {
+
+namespace {
+
+QString twoDigits(std::int64_t number)
+{
+    return QString::number(number).rightJustified(2, '0');
+}
+
+QString offsetLabel(Duration offset, Duration precision)
+{
+    const auto days = std::chrono::floor<std::chrono::days>(offset);
+    const std::chrono::hh_mm_ss clock(offset - days);
+    QString text = "T+";
+    if (days.count() > 0)
+        text += QString("%1d ").arg(days.count());
+    if (offset >= std::chrono::hours(1))
+        text += twoDigits(clock.hours().count()) + ':';
+    text += twoDigits(clock.minutes().count());
+    if (days.count() == 0 || precision < std::chrono::minutes(1))
+        text += ':' + twoDigits(clock.seconds().count());
+    if (precision < std::chrono::seconds(1))
+        text += '.' + QString::number(clock.subseconds().count()).rightJustified(3, '0');
+    return text;
+}
+
+} // namespace
+
+QString toQString(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), qsizetype(text.size()));
+}
+
+QString capitalised(QString text)
+{
+    if (!text.isEmpty())
+        text[0] = text[0].toUpper();
+    return text;
+}
+
+QString nameOf(const Site& site, ObjectId object)
+{
+    return toQString(object == rootObject ? site.title() : site.name(object));
+}
+
+QString shortPathOf(const Site& site, ObjectId object, int names)
+{
+    return pathOf(site, object).section('/', -names);
+}
+
+QString pathOf(const Site& site, ObjectId object)
+{
+    return toQString(object == rootObject ? site.title() : site.path(object));
+}
+
+QString countOf(std::int64_t count, Kind kind)
+{
+    return toQString(counted(count, kindNoun(kind), kindPlural(kind)));
+}
+
+QString contentsOf(const Site& site, ObjectId object)
+{
+    QStringList parts;
+    const auto count = [&](Kind kind) {
+        const std::uint32_t inside = site.under(object, kind).count - (site.kind(object) == kind ? 1 : 0);
+        if (inside > 0 && parts.size() < 3)
+            parts << countOf(inside, kind);
+    };
+    for (const Kind kind : {Kind::Rack, Kind::Server, Kind::Gpu})
+        count(kind);
+    if (parts.isEmpty())
+        std::ranges::for_each(allKinds, count);
+    return parts.join(" · ");
+}
+
+QString titleOf(const Event& event)
+{
+    return capitalised(toQString(event.type).replace('_', ' '));
+}
+
+QString shortTitleOf(const Metric& metric)
+{
+    const QString title = toQString(metric.title);
+    const QString noun = toQString(kindNoun(metric.kind)) + ' ';
+    return title.startsWith(noun, Qt::CaseInsensitive) ? capitalised(title.mid(noun.size())) : title;
+}
+
+QString aggregateWord(Aggregate aggregate)
+{
+    constexpr std::array words{"total", "mean", "lowest", "highest"};
+    return words[std::size_t(aggregate)];
+}
+
+QString provenanceOf(const Frame& frame, MetricId metric, ObjectId object)
+{
+    const Metric& definition = frame.metrics()[metric];
+    const Reading reading = read(frame, metric, object);
+    const QString quality = capitalised(toQString(qualityName(reading.quality)));
+    if (frame.site().kind(object) == definition.kind) {
+        if (reading.quality != Quality::Stale)
+            return quality;
+        const Time sampled = frame.column(metric).at(frame.site().indexInKind(object)).stamp.sampled;
+        return QString("Stale: last read %1 ago").arg(toQString(formatDuration(frame.time() - sampled)));
+    }
+    if (!reading.isCurrent())
+        return quality;
+    QString covered = countOf(reading.total, definition.kind);
+    if (reading.quality == Quality::Partial)
+        covered = toQString(withThousands(reading.covered)) + " out of " + covered;
+    return QString("%1 · %2 of %3").arg(quality, aggregateWord(definition.rollUp), covered);
+}
+
+QString utcText(Time time, const QString& format)
+{
+    return QLocale::c().toString(QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count(), Qt::UTC), format);
+}
+
+QString timeLabel(const Extent& extent, Time time, Duration precision)
+{
+    if (extent.grows)
+        return offsetLabel(time - extent.start, precision);
+    QString format = extent.last - extent.first > std::chrono::days(1) ? "d MMM HH:mm" : "HH:mm";
+    if (precision < std::chrono::minutes(1))
+        format += precision < std::chrono::seconds(1) ? ":ss.zzz" : ":ss";
+    return utcText(time, format);
+}
+
+std::optional<Severity> markOf(const Troubles& troubles, ObjectId object)
+{
+    const Health worst = troubles.worstUnder(object);
+    return worst == Health::Ok ? std::nullopt : std::optional(severityOf(worst));
+}
+
+} // namespace rhodes

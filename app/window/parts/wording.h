@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/workspace/clock.h"
+#include "twin/state/event.h"
+#include "twin/state/roll_up.h"
+
+#include <QString>
+
+namespace rhodes {
+
+QString toQString(std::string_view text);
+QString capitalised(QString text);
+
+/// The site's title for the root, else the object's own name.
+QString nameOf(const Site& site, ObjectId object);
+/// Enough of the path's end to tell the object from its namesakes: "array-07/rack-3/cdu".
+QString shortPathOf(const Site& site, ObjectId object, int names = 3);
+QString pathOf(const Site& site, ObjectId object);
+/// "8 servers · 64 GPUs"; empty for an object without parts.
+QString contentsOf(const Site& site, ObjectId object);
+QString countOf(std::int64_t count, Kind kind);
+
+/// "Power lost" for the type "power_lost".
+QString titleOf(const Event& event);
+/// "Temperature" for "GPU temperature", where the kind goes without saying.
+QString shortTitleOf(const Metric& metric);
+/// "highest" for Max.
+QString aggregateWord(Aggregate aggregate);
+/// "Simulated · highest of 64 GPUs", "Stale: last read 4 min ago".
+QString provenanceOf(const Frame& frame, MetricId metric, ObjectId object);
+
+/// A simulation's times count from its start ("T+07:00"); a recording's are UTC, with the date if it
+/// spans several days. Seconds and milliseconds show where `precision` is finer than the next unit.
+QString timeLabel(const Extent& extent, Time time, Duration precision = std::chrono::seconds(1));
+QString utcText(Time time, const QString& format);
+
+/// The mark of the worst trouble in a subtree, if there is any.
+std::optional<Severity> markOf(const Troubles& troubles, ObjectId object);
+
+} // namespace rhodes

@@ -1,0 +1,239 @@
+#include "app/window/timeline/track.h"
+
+#include "app/drawing/style.h"
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+#include "twin/core/text.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <QToolTip>
+
+namespace rhodes {
+
+namespace {
+
+constexpr double scaleGutter = 68;
+constexpr Duration closestZoom{50};
+
+} // namespace
+
+Track::Track(Workspace& workspace) : Panel(workspace), m_trends(workspace), m_markerInquiry(workspace.history())
+{
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setFocusPolicy(Qt::ClickFocus);
+    setMouseTracking(true);
+    connect(&m_trends, &Trends::changed, this, &Track::redraw);
+    connect(&workspace, &Workspace::opened, this, [this] {
+        m_series.clear();
+        m_markers.clear();
+        m_markersAsked = {};
+        showAll();
+    });
+    connect(&workspace.clock(), &Clock::timeChanged, this, &Track::keepPlayheadInView);
+    connect(&workspace, &Workspace::frameChanged, this, qOverload<>(&QWidget::update));
+}
+
+void Track::setSeries(std::vector<Series> series)
+{
+    if (series == m_series)
+        return;
+    m_series = std::move(series);
+    refreshNow();
+    redraw();
+}
+
+ChartAxes Track::axes() const
+{
+    return {.area = QRectF(0, 0, std::max(1.0, width() - scaleGutter), height()),
+            .times = m_zoom.value_or(wholeRange())};
+}
+
+TimeRange Track::wholeRange() const
+{
+    const Extent& extent = workspace().clock().extent();
+    if (!extent.grows)
+        return {extent.first, std::max(extent.last, extent.first + closestZoom)};
+    // It doubles when the run reaches its end, so that the picture stands still in between.
+    Duration length = std::max(extent.planned - extent.start, 10 * extent.step);
+    while (extent.first + length < extent.last)
+        length *= 2;
+    return {extent.first, extent.first + length};
+}
+
+void Track::setZoom(std::optional<TimeRange> range)
+{
+    const TimeRange whole = wholeRange();
+    m_zoom.reset();
+    if (range && range->length() < whole.length()) {
+        const Time from = std::clamp(range->from, whole.from, whole.to - range->length());
+        m_zoom = {from, from + range->length()};
+    }
+    Q_EMIT zoomChanged(m_zoom.has_value());
+    refreshNow();
+    redraw();
+}
+
+void Track::keepPlayheadInView()
+{
+    const Time time = workspace().clock().time();
+    if (m_zoom && !m_isScrubbing && (time < m_zoom->from || time > m_zoom->to)) {
+        const Time from = time - m_zoom->length() / 8;
+        setZoom({{from, from + m_zoom->length()}});
+    }
+    update();
+}
+
+void Track::panBy(double pixels)
+{
+    const ChartAxes shown = axes();
+    setZoom({{shown.timeAt(-pixels), shown.timeAt(shown.area.right() - pixels)}});
+}
+
+void Track::refresh()
+{
+    m_trends.want(m_series, axes().times, std::uint32_t(std::max(16, width() / 3)));
+    askForMarkers();
+}
+
+void Track::askForMarkers()
+{
+    const TimeRange range = axes().times;
+    const std::tuple wish(range, std::min(range.to, workspace().clock().extent().last), width());
+    if (std::exchange(m_markersAsked, wish) == wish)
+        return;
+    const Duration stretch = std::max(Duration(1), range.length() / std::max(1, width() / 22));
+    m_markerInquiry.ask([this, range, stretch](const Recording& recording, const Progress& /*progress*/) {
+        return [this, markers = eventMarkers(recording, range, stretch)] {
+            m_markers = markers;
+            redraw();
+        };
+    });
+}
+
+void Track::redraw()
+{
+    m_backdrop = {};
+    update();
+}
+
+const EventMarker* Track::markerAt(QPointF position) const
+{
+    const auto found = std::ranges::find_if(
+        m_markers, [&](const EventMarker& marker) { return markerBox(axes(), marker).contains(position); });
+    return found == m_markers.end() ? nullptr : &*found;
+}
+
+bool Track::event(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return Panel::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QStringList lines;
+    if (const EventMarker* marker = markerAt(help->pos())) {
+        lines << timeLabel(workspace().clock().extent(), marker->event.time) + "  " + titleOf(marker->event);
+        if (const auto object = workspace().site().find(marker->event.object))
+            lines << pathOf(workspace().site(), *object);
+        lines << toQString(marker->event.text);
+        if (marker->count > 1)
+            lines << "and " + toQString(counted(marker->count - 1, "other event", "other events"));
+    }
+    lines.removeAll(QString());
+    QToolTip::showText(help->globalPos(), plainTip(lines.join('\n')), this);
+    return true;
+}
+
+void Track::paintEvent(QPaintEvent* /*event*/)
+{
+    const ChartAxes shown = axes();
+    const Clock& clock = workspace().clock();
+    if (m_backdrop.size() != size() * devicePixelRatio() || m_backdropTimes != shown.times) {
+        m_backdrop = QPixmap(size() * devicePixelRatio());
+        m_backdrop.setDevicePixelRatio(devicePixelRatio());
+        m_backdrop.fill(ink::panel);
+        m_backdropTimes = shown.times;
+        std::vector<TrackLane> lanes;
+        lanes.reserve(m_series.size());
+        for (const Series& series : m_series)
+            lanes.push_back({laneMetric(workspace().metrics(), series), m_trends.find(series)});
+        QPainter painter(&m_backdrop);
+        paintRuler(painter, shown, clock.extent());
+        paintMarkers(painter, shown, m_markers);
+        paintLanes(painter, shown, lanes);
+    }
+    QPainter painter(this);
+    painter.drawPixmap(0, 0, m_backdrop);
+    paintPlayhead(painter, shown, clock.extent(), std::min(clock.time(), clock.extent().last));
+}
+
+void Track::resizeEvent(QResizeEvent* /*event*/)
+{
+    refreshSoon();
+}
+
+void Track::mousePressEvent(QMouseEvent* event)
+{
+    m_pointerX = event->position().x();
+    if (event->button() != Qt::LeftButton)
+        return;
+    if (const EventMarker* marker = markerAt(event->position())) {
+        const Event shown = marker->event;
+        workspace().goTo(shown.time);
+        if (const auto object = workspace().site().find(shown.object); object && *object != rootObject)
+            workspace().select(object);
+        return;
+    }
+    m_isScrubbing = true;
+    m_playsAfterScrubbing = workspace().clock().isPlaying();
+    workspace().clock().pause();
+    mouseMoveEvent(event);
+}
+
+void Track::mouseMoveEvent(QMouseEvent* event)
+{
+    const ChartAxes shown = axes();
+    const double x = event->position().x();
+    if (m_isScrubbing)
+        workspace().clock().seek(shown.timeAt(std::clamp(x, shown.area.left(), shown.area.right())));
+    else if (event->buttons().testAnyFlags(Qt::RightButton | Qt::MiddleButton))
+        panBy(x - m_pointerX);
+    else
+        setCursor(markerAt(event->position()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    m_pointerX = x;
+}
+
+void Track::mouseReleaseEvent(QMouseEvent* /*event*/)
+{
+    Clock& clock = workspace().clock();
+    const bool hasMore = clock.extent().grows || clock.time() < clock.extent().last;
+    if (std::exchange(m_isScrubbing, false) && m_playsAfterScrubbing && hasMore)
+        clock.play();
+}
+
+void Track::wheelEvent(QWheelEvent* event)
+{
+    const QPoint turn = event->angleDelta();
+    if (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(turn.x()) > std::abs(turn.y())) {
+        panBy(turn.x() + turn.y());
+        return;
+    }
+    const ChartAxes shown = axes();
+    const double seconds =
+        std::max(toSeconds(shown.times.length()) * std::pow(0.75, turn.y() / 120.0), toSeconds(closestZoom));
+    const double x = std::min(event->position().x(), shown.area.right());
+    const Time from = shown.timeAt(x) - fromSeconds(seconds * x / shown.area.width());
+    setZoom({{from, from + fromSeconds(seconds)}});
+}
+
+Metric laneMetric(const MetricRegistry& metrics, const Series& series)
+{
+    const Metric& metric = metrics[series.metric];
+    if (series.metric != healthOf(metric.kind) || series.object.kind == metric.kind)
+        return metric;
+    return {.title = capitalised(toQString(kindPlural(metric.kind))).toStdString() + " down or degraded",
+            .kind = metric.kind,
+            .type = MetricType::Counter,
+            .possible = {0, std::numeric_limits<double>::max()}};
+}
+
+} // namespace rhodes

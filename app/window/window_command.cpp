@@ -1,0 +1,68 @@
+#include "app/window/window_command.h"
+
+#include "app/window/application.h"
+#include "app/window/main_window.h"
+#include "app/window/opening/opener.h"
+#include "app/workspace/open_site.h"
+#include "importers/ingest/ingest.h"
+
+#include <QTimer>
+
+namespace rhodes {
+
+namespace {
+
+ExitCode runWindow(const Arguments& arguments)
+{
+    const std::optional<std::string> subject = arguments.find("SITE|REC");
+    const std::string scenario = arguments.find("--scenario").value_or("");
+    const bool isTable = subject && isIngestible(*subject);
+    if (isTable && !scenario.empty())
+        throw Error("--scenario needs a site, and " + *subject + " is a table");
+    // Without a display, a mistyped command or a broken file is still the likelier thing to be wrong.
+    const Application application([&] {
+        if (subject && !isTable)
+            openSite(*subject);
+    });
+
+    // The site loads on its own thread while the window is built.
+    Workspace workspace;
+    if (subject && !isTable)
+        workspace.open(*subject, scenario);
+    else if (!scenario.empty())
+        workspace.simulate(scenario);
+    MainWindow window(workspace);
+    if (isTable)
+        window.opener().openFiles({QString::fromStdString(*subject)});
+
+    std::optional<std::string> failure;
+    if (isTable || (!subject && scenario.empty())) {
+        window.showStartScreen();
+    } else {
+        QObject::connect(&workspace, &Workspace::failed, &window, [&](const QString& message) {
+            if (workspace.isOpen())
+                return;
+            failure = message.toStdString();
+            QCoreApplication::exit();
+        });
+    }
+    QTimer::singleShot(0, &window, [&] { window.setVisible(!failure); });
+    QCoreApplication::exec();
+    if (failure)
+        throw Error(*failure);
+    return ExitCode::Success;
+}
+
+} // namespace
+
+Command windowCommand()
+{
+    return {
+        "window",
+        "Open the window",
+        {{"SITE|REC", "", "A built-in site or a site file to simulate, a recording to replay, or a table to import"},
+         {"--scenario", "S", "A built-in scenario or a scenario file"}},
+        runWindow};
+}
+
+} // namespace rhodes

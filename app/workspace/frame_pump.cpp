@@ -1,0 +1,125 @@
+#include "app/workspace/frame_pump.h"
+
+#include <algorithm>
+
+namespace rhodes {
+
+Moment Moment::of(FrameSource& source, Time time, std::vector<MetricId> metrics)
+{
+    FramePtr frame = source.frameAt(time, metrics);
+    auto troubles = std::make_shared<const Troubles>(*frame);
+    return {std::move(frame), std::move(troubles), std::move(metrics), source.extent()};
+}
+
+bool Moment::holds(MetricId metric) const
+{
+    return std::ranges::binary_search(asked, metric) || !frame->column(metric).empty();
+}
+
+FramePump::FramePump(Clock& clock) : m_clock(clock)
+{
+    m_thread.setMaxThreadCount(1);
+    connect(&clock, &Clock::timeChanged, this, &FramePump::fetchSoon);
+}
+
+FramePump::~FramePump()
+{
+    m_thread.waitForDone();
+}
+
+void FramePump::start(std::shared_ptr<FrameSource> source, Moment first)
+{
+    // Freeing a large source takes a while too.
+    m_thread.start([old = std::exchange(m_source, std::move(source))]() mutable { old.reset(); });
+    m_moment = std::move(first);
+    m_next = {.metrics = m_moment.asked};
+    m_servedTime = m_moment.frame->time();
+    m_servedMetrics = m_moment.asked;
+}
+
+void FramePump::setMetrics(std::vector<MetricId> metrics)
+{
+    if (std::exchange(m_next.metrics, std::move(metrics)) != m_next.metrics)
+        fetchSoon();
+}
+
+void FramePump::step(int steps)
+{
+    m_next.steps += steps;
+    fetchSoon();
+}
+
+void FramePump::changeSource(std::function<void()> change)
+{
+    m_next.changes.push_back(std::move(change));
+    fetchSoon();
+}
+
+void FramePump::fetchSoon()
+{
+    // Panels say what they need one after another, and one fetch serves them all.
+    QMetaObject::invokeMethod(this, &FramePump::fetch, Qt::QueuedConnection);
+}
+
+void FramePump::fetch()
+{
+    if (!m_source || m_isFetching)
+        return;
+    const bool hasMetrics = std::ranges::all_of(m_next.metrics, [&](MetricId metric) {
+        return m_moment.holds(metric) || std::ranges::binary_search(m_servedMetrics, metric);
+    });
+    if (hasMetrics && m_servedTime == m_clock.time() && m_next.steps == 0 && m_next.changes.empty())
+        return;
+
+    Request request = std::exchange(m_next, {.metrics = m_next.metrics});
+    request.time = m_servedTime = m_clock.time();
+    m_servedMetrics = request.metrics;
+    m_isFetching = true;
+    m_thread.start([this, source = m_source, request = std::move(request)] {
+        std::function<void()> deliver;
+        try {
+            deliver = [this, request, moment = serve(*source, request)] { receive(request, moment); };
+        } catch (const std::exception& error) {
+            deliver = [this, message = QString::fromUtf8(error.what())] { fail(message); };
+        }
+        QMetaObject::invokeMethod(this, [this, fetchedFrom = std::weak_ptr(source), deliver = std::move(deliver)] {
+            m_isFetching = false;
+            if (fetchedFrom.lock() == m_source)
+                deliver();
+            fetchSoon();
+        });
+    });
+}
+
+Moment FramePump::serve(FrameSource& source, const Request& request)
+{
+    for (const auto& change : request.changes)
+        change();
+    const Extent extent = source.extent();
+    const Time time =
+        request.changes.empty() ? source.stepFrom(request.time, request.steps) : source.stepFrom(extent.last, 1);
+    return Moment::of(source, std::max(time, extent.first), request.metrics);
+}
+
+void FramePump::receive(const Request& request, Moment moment)
+{
+    const bool siteIsNew = moment.frame->sitePtr() != m_moment.frame->sitePtr();
+    const bool movesClock = !request.changes.empty() || (request.steps != 0 && m_clock.time() == request.time);
+    m_moment = std::move(moment);
+    m_servedTime = movesClock ? m_moment.frame->time() : std::min(request.time, m_moment.extent.last);
+    // Panels must hear of another revision before anything else makes them use their old object ids.
+    Q_EMIT arrived(siteIsNew);
+    if (movesClock)
+        m_clock.seek(m_servedTime);
+}
+
+void FramePump::fail(const QString& message)
+{
+    // The clock returns to the frame on show, so that the two never disagree.
+    m_clock.pause();
+    m_servedTime = m_moment.frame->time();
+    m_clock.seek(m_servedTime);
+    Q_EMIT failed(message);
+}
+
+} // namespace rhodes

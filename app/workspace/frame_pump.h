@@ -1,0 +1,68 @@
+#pragma once
+
+#include "app/workspace/frame_source.h"
+#include "twin/state/roll_up.h"
+
+#include <QThreadPool>
+
+namespace rhodes {
+
+/// A frame with what is worked out from it away from the window's thread.
+struct Moment {
+    FramePtr frame;
+    std::shared_ptr<const Troubles> troubles;
+    std::vector<MetricId> asked; ///< What the frame was filled for, in order.
+    Extent extent;
+
+    static Moment of(FrameSource& source, Time time, std::vector<MetricId> metrics);
+    bool holds(MetricId metric) const;
+};
+
+/// Keeps fetching the moment that the clock points at, on a thread of its own. One fetch runs at a time
+/// and the next takes the clock's time as it is then, so scrubbing never builds a backlog.
+class FramePump : public QObject {
+    Q_OBJECT
+public:
+    explicit FramePump(Clock& clock);
+    ~FramePump() override;
+
+    /// Drops whatever is under way for the source before.
+    void start(std::shared_ptr<FrameSource> source, Moment first);
+    const Moment& moment() const { return m_moment; }
+
+    /// In order.
+    void setMetrics(std::vector<MetricId> metrics);
+    /// Moves the clock by that many samples.
+    void step(int steps);
+    /// Runs `change` on the source's thread, then moves the clock one step past its end, to show the effect.
+    void changeSource(std::function<void()> change);
+
+Q_SIGNALS:
+    void arrived(bool siteIsNew);
+    void failed(const QString& message);
+
+private:
+    struct Request {
+        Time time;
+        std::vector<MetricId> metrics;
+        int steps = 0;
+        std::vector<std::function<void()>> changes;
+    };
+
+    void fetchSoon();
+    void fetch();
+    static Moment serve(FrameSource& source, const Request& request);
+    void receive(const Request& request, Moment moment);
+    void fail(const QString& message);
+
+    Clock& m_clock;
+    std::shared_ptr<FrameSource> m_source;
+    Moment m_moment;
+    Request m_next;
+    Time m_servedTime;
+    std::vector<MetricId> m_servedMetrics;
+    bool m_isFetching = false;
+    QThreadPool m_thread;
+};
+
+} // namespace rhodes

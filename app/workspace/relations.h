@@ -1,0 +1,36 @@
+#pragma once
+
+#include "twin/site/site.h"
+
+namespace rhodes {
+
+/// One object, or several of one type that are too many to name.
+struct Relatives {
+    std::vector<ObjectId> objects;
+    bool standby = false;
+};
+
+/// Gathers the objects of any type that has more than `mostNamed`.
+std::vector<Relatives> grouped(const Site& site, std::span<const ObjectId> objects, std::size_t mostNamed);
+/// The object itself, or the nearest that holds them all.
+ObjectId commonHolder(const Site& site, const Relatives& relatives);
+
+/// The feeds that supply the object: its own, its holder's, or else those that enter its parts from outside.
+std::vector<Feed> feedsInto(const Site& site, const Network& network, ObjectId object);
+
+/// All that supplies the object, level by level up to the sources. A supplier that is reached in
+/// several ways stands at the farthest of its levels.
+std::vector<std::vector<Relatives>> upstreamOf(const Site& site, const Network& network, ObjectId object);
+
+/// What the object supplies directly.
+std::vector<ObjectId> loadsOf(const Network& network, ObjectId object);
+
+struct Neighbour {
+    ObjectId object;
+    std::vector<ObjectId> links;
+};
+/// What the links of an object and of its parts lead to outside it, or a link's two ends. A GPU has
+/// its server's links. Empty for anything larger than a rack, whose neighbours would be thousands.
+std::vector<Neighbour> neighboursOf(const Site& site, ObjectId object);
+
+} // namespace rhodes

@@ -1,0 +1,51 @@
+#include "app/workspace/replay.h"
+
+#include <algorithm>
+
+namespace rhodes {
+
+Replay::Replay(const std::filesystem::path& file)
+    : m_file(file), m_recording(Recording::open(file)), m_offered(m_recording->recordedMetrics())
+{
+    std::ranges::sort(m_offered);
+    const TimeRange span = m_recording->span();
+    const Time last = std::max(span.from, span.to - Duration(1));
+    m_extent = {.start = m_recording->start(), .first = span.from, .last = last, .planned = last};
+    m_extent.step = typicalStep();
+}
+
+SourceInfo Replay::info() const
+{
+    const std::vector<Source> sources = m_recording->sources();
+    const auto simulated = std::size_t(std::ranges::count(sources, Origin::Simulated, &Source::origin));
+    SourceMode mode = SourceMode::ReplayOfMeasured;
+    if (simulated > 0)
+        mode = simulated == sources.size() ? SourceMode::ReplayOfSimulated : SourceMode::ReplayOfBoth;
+    return {.mode = mode, .caption = m_file.filename().string()};
+}
+
+FramePtr Replay::frameAt(Time time, std::span<const MetricId> metrics)
+{
+    return m_recording->frameAt(time, metrics);
+}
+
+Time Replay::stepFrom(Time time, int steps) const
+{
+    for (int step = 0; step < std::abs(steps); ++step) {
+        time = steps > 0 ? m_recording->nextSampleTime(time, m_offered).value_or(m_extent.last)
+                         : m_recording->previousSampleTime(time, m_offered).value_or(m_extent.first);
+    }
+    return time;
+}
+
+Duration Replay::typicalStep() const
+{
+    Duration shortest = Duration::max();
+    for (const Source& source : m_recording->sources()) {
+        if (source.holdsFor > Duration::zero())
+            shortest = std::min(shortest, source.holdsFor);
+    }
+    return shortest == Duration::max() ? std::chrono::seconds(1) : shortest;
+}
+
+} // namespace rhodes

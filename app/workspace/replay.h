@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/workspace/frame_source.h"
+
+namespace rhodes {
+
+/// Plays a recording file.
+class Replay : public FrameSource {
+public:
+    explicit Replay(const std::filesystem::path& file);
+
+    SourceInfo info() const override;
+    Extent extent() const override { return m_extent; }
+    std::vector<MetricId> offered() const override { return m_offered; }
+    RecordingPtr recording() const override { return m_recording; }
+    FramePtr frameAt(Time time, std::span<const MetricId> metrics) override;
+    Time stepFrom(Time time, int steps) const override;
+
+private:
+    Duration typicalStep() const;
+
+    std::filesystem::path m_file;
+    RecordingPtr m_recording;
+    std::vector<MetricId> m_offered;
+    Extent m_extent;
+};
+
+} // namespace rhodes

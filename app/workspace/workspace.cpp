@@ -1,0 +1,255 @@
+#include "app/workspace/workspace.h"
+
+#include "app/workspace/frame_pump.h"
+#include "app/workspace/history.h"
+#include "app/workspace/open_site.h"
+#include "app/workspace/operations.h"
+#include "app/workspace/replay.h"
+#include "app/workspace/running_simulation.h"
+#include "twin/core/text.h"
+#include "twin/site/site_file.h"
+
+namespace rhodes {
+
+struct Workspace::Opening {
+    std::shared_ptr<FrameSource> source;
+    RecordingPtr recording;
+    SourceInfo info;
+    std::vector<MetricId> offered;
+    MetricId overlay;
+    Moment first;
+};
+
+namespace {
+
+MetricId firstOverlay(const MetricRegistry& metrics, const std::vector<MetricId>& offered)
+{
+    for (const char* name : {"gpu.temperature", "gpu.load", "gpu.power", "server.power", "rack.power"}) {
+        if (std::ranges::binary_search(offered, builtinMetric(name)))
+            return builtinMetric(name);
+    }
+    // Health comes first in a registry, so any other metric is preferred to it.
+    const auto last = std::find_if(offered.rbegin(), offered.rend(),
+                                   [&](MetricId metric) { return metrics[metric].kind != Kind::Site; });
+    return last == offered.rend() ? healthOf(Kind::Server) : *last;
+}
+
+/// Those of `metrics` that are offered, and every health metric that is, in order.
+std::vector<MetricId> withHealth(const std::vector<MetricId>& metrics, std::vector<MetricId> offered)
+{
+    std::erase_if(offered, [&](MetricId metric) {
+        return metric.index >= kindCount && std::ranges::find(metrics, metric) == metrics.end();
+    });
+    return offered;
+}
+
+/// A file's path still works after the current folder has changed, as in the list of recent files.
+std::string lastingName(const std::string& nameOrFile)
+{
+    const std::vector<BuiltinSite> sites = builtinSites();
+    if (std::ranges::find(sites, nameOrFile, &BuiltinSite::name) != sites.end())
+        return nameOrFile;
+    return std::filesystem::absolute(nameOrFile).lexically_normal().string();
+}
+
+} // namespace
+
+Workspace::Workspace()
+    : m_pump(std::make_unique<FramePump>(m_clock)), m_history(std::make_unique<History>()),
+      m_eventInquiry(std::make_unique<Inquiry>(*m_history)), m_operations(std::make_unique<Operations>())
+{
+    connect(m_pump.get(), &FramePump::arrived, this, &Workspace::showMoment);
+    connect(m_pump.get(), &FramePump::failed, this, &Workspace::failed);
+    connect(m_history.get(), &History::failed, this, &Workspace::failed);
+    connect(m_operations.get(), &Operations::failed, this, &Workspace::failed);
+}
+
+Workspace::~Workspace() = default;
+
+void Workspace::open(const std::string& nameOrFile, const std::string& scenario)
+{
+    openWith(nameOrFile, scenario, [=]() -> std::shared_ptr<FrameSource> {
+        if (scenario.empty() && isRecording(nameOrFile))
+            return std::make_shared<Replay>(nameOrFile);
+        const Scenario story = scenario.empty() ? Scenario() : loadScenario(scenario);
+        return std::make_shared<RunningSimulation>(openSite(nameOrFile), story);
+    });
+}
+
+void Workspace::simulate(const std::string& scenario)
+{
+    const std::string name = isOpen() ? m_source.nameOrFile : std::string();
+    m_operations->cancel(m_openingOperation);
+    m_openingOperation = m_operations->start(tr("Reading the scenario"), [=, this](const Progress& /*progress*/) {
+        const Scenario story = scenario.empty() ? Scenario() : loadScenario(scenario);
+        const std::string site = story.site.empty() ? name : story.site;
+        if (site.empty())
+            throw Error("the scenario names no site; open one first");
+        return [=, this] {
+            openWith(site, scenario, [=] { return std::make_shared<RunningSimulation>(openSite(site), story); });
+        };
+    });
+}
+
+void Workspace::openWith(const std::string& nameOrFile, const std::string& scenario,
+                         std::function<std::shared_ptr<FrameSource>()> make)
+{
+    const QString title = tr("Opening %1").arg(QString::fromStdString(std::filesystem::path(nameOrFile).filename()));
+    m_operations->cancel(m_openingOperation);
+    m_openingOperation = m_operations->start(title, [=, this, make = std::move(make)](const Progress& /*progress*/) {
+        const std::shared_ptr<FrameSource> source = make();
+        Opening opening{source, source->recording(), source->info(), source->offered()};
+        opening.overlay = firstOverlay(*opening.recording->metrics(), opening.offered);
+        opening.first = Moment::of(*source, source->extent().first, withHealth({opening.overlay}, opening.offered));
+
+        const Site& site = opening.first.frame->site();
+        opening.info.nameOrFile = lastingName(nameOrFile);
+        opening.info.scenario = scenario;
+        opening.info.provisional = site.data().provisional;
+        opening.info.reconstruction |= lowered(site.type(rootObject).note).find("reconstruct") != std::string::npos;
+        return [this, opening = std::move(opening)] { adopt(opening); };
+    });
+}
+
+void Workspace::adopt(Opening opening)
+{
+    const Extent extent = opening.first.extent;
+    // Another scenario on the same site keeps the selection.
+    if (opening.info.nameOrFile != m_source.nameOrFile || !extent.grows)
+        m_selection.reset();
+    m_simulation = std::dynamic_pointer_cast<RunningSimulation>(opening.source);
+    m_source = std::move(opening.info);
+    m_offered = std::move(opening.offered);
+    m_overlay = opening.overlay;
+    for (auto& need : m_needs)
+        need.second.clear();
+    m_history->setRecording(std::move(opening.recording));
+    m_pump->start(std::move(opening.source), std::move(opening.first));
+    {
+        const QSignalBlocker quiet(m_clock);
+        m_clock.reset(extent);
+    }
+    Q_EMIT opened();
+    Q_EMIT siteChanged();
+    Q_EMIT overlayChanged();
+    Q_EMIT selectionChanged();
+    Q_EMIT frameChanged();
+    if (extent.grows)
+        m_clock.follow();
+    else
+        m_clock.pause();
+}
+
+void Workspace::showMoment(bool siteIsNew)
+{
+    if (siteIsNew) {
+        Q_EMIT siteChanged();
+        Q_EMIT selectionChanged();
+    }
+    m_clock.setExtent(m_pump->moment().extent);
+    Q_EMIT frameChanged();
+}
+
+const FramePtr& Workspace::frame() const
+{
+    return m_pump->moment().frame;
+}
+
+const std::shared_ptr<const Troubles>& Workspace::troublesPtr() const
+{
+    return m_pump->moment().troubles;
+}
+
+bool Workspace::offers(MetricId metric) const
+{
+    return std::ranges::binary_search(m_offered, metric);
+}
+
+bool Workspace::holds(MetricId metric) const
+{
+    return !offers(metric) || m_pump->moment().holds(metric);
+}
+
+void Workspace::step(int steps)
+{
+    m_clock.pause();
+    m_pump->step(steps);
+}
+
+void Workspace::goTo(Time time)
+{
+    const bool isStepped = m_source.mode == SourceMode::ReplayOfSimulated;
+    m_clock.pause();
+    m_clock.seek(isStepped ? m_clock.extent().onStep(time) : time);
+}
+
+void Workspace::goToEvent(int direction)
+{
+    if (!isOpen())
+        return;
+    // Events within the step that leads to this moment are on show already.
+    const bool isStepped = isSimulation() || m_source.mode == SourceMode::ReplayOfSimulated;
+    const Time now = m_clock.time();
+    const Time shownFrom = isStepped ? now - m_clock.extent().step + Duration(1) : now;
+    m_eventInquiry->ask([=, this](const Recording& recording, const Progress& /*progress*/) {
+        return [this, time = direction > 0 ? recording.nextEventTime(now) : recording.previousEventTime(shownFrom)] {
+            if (time)
+                goTo(*time);
+        };
+    });
+}
+
+void Workspace::need(const QObject* panel, std::vector<MetricId> metrics)
+{
+    if (!m_needs.contains(panel))
+        connect(panel, &QObject::destroyed, this, [this, panel] { m_needs.erase(panel); });
+    if (std::exchange(m_needs[panel], std::move(metrics)) != m_needs[panel])
+        updateNeeds();
+}
+
+void Workspace::updateNeeds()
+{
+    std::vector metrics{m_overlay};
+    for (const auto& need : m_needs)
+        metrics.insert(metrics.end(), need.second.begin(), need.second.end());
+    m_pump->setMetrics(withHealth(metrics, m_offered));
+}
+
+std::optional<ObjectId> Workspace::selection() const
+{
+    return m_selection ? site().find(*m_selection) : std::nullopt;
+}
+
+void Workspace::select(std::optional<ObjectId> object)
+{
+    const auto key = object ? std::optional(site().key(*object)) : std::nullopt;
+    if (std::exchange(m_selection, key) != key)
+        Q_EMIT selectionChanged();
+}
+
+void Workspace::setOverlay(MetricId metric)
+{
+    if (std::exchange(m_overlay, metric) == metric)
+        return;
+    updateNeeds();
+    Q_EMIT overlayChanged();
+}
+
+void Workspace::intervene(ObjectId object, double capacity)
+{
+    Intervention intervention{.action = Action::Derate, .object = object, .amount = capacity};
+    if (capacity <= 0 || capacity >= 1)
+        intervention = {.action = capacity <= 0 ? Action::Fail : Action::Restore, .object = object};
+    m_pump->changeSource([simulation = m_simulation, intervention] { simulation->intervene(intervention); });
+}
+
+void Workspace::saveRecording(const std::filesystem::path& file, Replace replace)
+{
+    const QString name = QString::fromStdString(file.string());
+    m_operations->start(tr("Saving %1").arg(name), [=, this, simulation = m_simulation](const Progress& progress) {
+        simulation->save(file, replace, progress);
+        return [this, name] { Q_EMIT saved(name); };
+    });
+}
+
+} // namespace rhodes
