@@ -1,6 +1,6 @@
 find_package(Qt6 REQUIRED COMPONENTS Svg)
 
-rhodes_target(rhodes_window MOC EXCLUDE "/(workbench|main_window|window_command)\\."
+rhodes_target(rhodes_window MOC
     LINKS rhodes_cli rhodes_drawing rhodes_importers rhodes_render Qt6::Widgets Qt6::Svg
     HEADERS ${RHODES_STANDARD_HEADERS} <QAction> <QApplication> <QBoxLayout> <QComboBox> <QKeyEvent> <QLabel> <QListView>
         <QMenu> <QPainter> <QPushButton> <QThreadPool> <QTimer> <QToolButton>)

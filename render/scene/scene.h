@@ -1,23 +1,16 @@
 #pragma once
 
+#include "twin/model/mesh.h"
 #include "twin/site/site.h"
-
-#include <map>
-
-namespace rhodes {
-struct Mesh;
-}
 
 namespace rhodes::render {
 
 struct SceneData;
 
-/// The loaded model files, by `EquipmentType::model`. A type whose model is absent gets its kind's shape.
-using Models = std::map<std::string, std::shared_ptr<const Mesh>, std::less<>>;
-
 /// The shapes of one site revision. It needs no device and never changes, so any thread may build or read it.
 class Scene {
 public:
+    /// A type whose model is not among `models` gets its kind's shape.
     explicit Scene(SitePtr site, const Models& models = {});
     ~Scene();
     Scene(const Scene&) = delete;

@@ -1,0 +1,190 @@
+#include "app/drawing/hud/hud.h"
+
+#include "app/drawing/hud/legend.h"
+#include "app/drawing/hud/plate.h"
+#include "app/drawing/hud/subjects.h"
+#include "app/drawing/style.h"
+
+#include <algorithm>
+
+namespace rhodes {
+namespace {
+
+constexpr int mostPlates = 8;
+constexpr int mostAlarmPlates = 2;
+constexpr std::size_t mostMarkers = 200;
+
+QPoint toPoint(glm::vec2 pixel)
+{
+    return {qRound(pixel.x), qRound(pixel.y)};
+}
+
+QRect centredOn(QPoint centre, QSize size)
+{
+    return {centre - QPoint(size.width() / 2, size.height() / 2), size};
+}
+
+/// Adds sprites to a view, each where nothing placed before it is.
+class Arrangement {
+public:
+    Arrangement(render::View& view, Sprites& sprites)
+        : m_view(view), m_sprites(sprites), m_margin(sprites.pixels(12)),
+          m_room(QRect(0, 0, view.size.x, view.size.y).marginsRemoved({m_margin, m_margin, m_margin, m_margin}))
+    {
+    }
+
+    void addInCorner(const render::ImagePtr& image, Qt::Edge edge)
+    {
+        const int top = edge == Qt::TopEdge ? m_room.top() : m_room.bottom() + 1 - image->size.y;
+        put(image, {{m_room.left(), top}, sizeOf(image)});
+    }
+
+    /// A marker that would cover another is left to it: the worst come first.
+    bool addMarker(const Subject& subject)
+    {
+        const auto image = markerSprite(m_sprites, subject.severity);
+        const QRect ring = centredOn(toPoint(subject.pixel), sizeOf(image) * 0.7);
+        if (std::ranges::any_of(hotSpots, [&](const HotSpot& spot) { return spot.area.intersects(ring); }))
+            return false;
+        put(image, centredOn(toPoint(subject.pixel), sizeOf(image)));
+        m_taken.back() = ring;
+        hotSpots.push_back({ring, subject.object});
+        return true;
+    }
+
+    bool addPlate(const Subject& subject, const Plate& plate)
+    {
+        if (m_plates == mostPlates)
+            return false;
+        const auto image = plateSprite(m_sprites, plate);
+        const QPoint anchor = toPoint(subject.pixel);
+        const auto marker =
+            std::ranges::find_if(hotSpots, [&](const HotSpot& spot) { return spot.area.contains(anchor); });
+        for (const int reach : {-30, -58, 30, -92, 58, -126, 92}) {
+            const bool above = reach < 0;
+            // The line stops short of a marker that stands on its anchor.
+            const int foot = marker == hotSpots.end() ? anchor.y()
+                             : above                  ? marker->area.top() - m_sprites.pixels(4)
+                                                      : marker->area.bottom() + m_sprites.pixels(4);
+            const auto leader =
+                leaderSprite(m_sprites, plate.style == Plate::Style::Landmark ? ink::secondary : plate.edgeColour(),
+                             std::abs(reach), above);
+            const int dot = m_sprites.pixels(3);
+            const QRect line({anchor.x() - dot, above ? foot + dot - leader->size.y : foot - dot}, sizeOf(leader));
+            QRect area({anchor.x() - image->size.x / 2, above ? line.top() - image->size.y : line.bottom() + 1},
+                       sizeOf(image));
+            area.moveLeft(std::max(m_room.left(), std::min(area.left(), m_room.right() - area.width())));
+            const bool crossesPlate =
+                std::ranges::any_of(m_plateAreas, [&](const QRect& other) { return other.intersects(line); });
+            if (!m_room.contains(area) || !isFree(area) || crossesPlate || line.left() < area.left() ||
+                line.right() > area.right())
+                continue;
+            put(leader, line);
+            put(image, area);
+            m_plateAreas.push_back(area);
+            hotSpots.push_back({area, subject.object});
+            ++m_plates;
+            return true;
+        }
+        return false;
+    }
+
+    void addTag(const Subject& subject, const render::ImagePtr& image)
+    {
+        if (const QRect area = centredOn(toPoint(subject.pixel), sizeOf(image)); isFree(area))
+            put(image, area);
+    }
+
+    void addBesideCursor(QPoint cursor, const render::ImagePtr& image)
+    {
+        const int gap = m_sprites.pixels(16);
+        QRect area(cursor + QPoint(gap, gap), sizeOf(image));
+        if (area.right() > m_room.right())
+            area.moveLeft(std::max(0, cursor.x() - gap - area.width()));
+        if (area.bottom() > m_room.bottom())
+            area.moveBottom(cursor.y() - gap);
+        put(image, area);
+    }
+
+    std::vector<HotSpot> hotSpots;
+
+private:
+    bool isFree(const QRect& area) const
+    {
+        const int gap = m_sprites.pixels(3);
+        return std::ranges::none_of(m_taken, [wider = area.adjusted(-gap, -gap, gap, gap)](const QRect& taken) {
+            return taken.intersects(wider);
+        });
+    }
+
+    void put(const render::ImagePtr& image, const QRect& area)
+    {
+        m_view.sprites.push_back({image, {area.left(), area.top()}});
+        m_taken.push_back(area);
+    }
+
+    render::View& m_view;
+    Sprites& m_sprites;
+    int m_margin;
+    QRect m_room;
+    std::vector<QRect> m_taken;
+    std::vector<QRect> m_plateAreas;
+    int m_plates = 0;
+};
+
+void addLabels(Arrangement& arrangement, Sprites& sprites, const render::View& view, const Troubles& troubles,
+               std::span<const Subject> alarms)
+{
+    std::vector<ObjectId> labelled;
+    const auto label = [&](const Subject& subject, Plate::Style style) {
+        if (std::ranges::count(labelled, subject.object) == 0 &&
+            arrangement.addPlate(subject, describeObject(view, troubles, subject.object, style)))
+            labelled.push_back(subject.object);
+    };
+    if (view.selected && view.selected != rootObject)
+        if (const auto subject = subjectAt(view, *view.selected))
+            label(*subject, Plate::Style::Selection);
+    for (const Subject& alarm : alarms.first(std::min<std::size_t>(alarms.size(), mostAlarmPlates)))
+        label(alarm, Plate::Style::Alarm);
+
+    const auto tags = tagSubjects(view);
+    const Site& site = view.scene->site();
+    for (const Subject& tag : tags)
+        arrangement.addTag(tag, tagSprite(sprites, site.name(tag.object), site.kind(tag.object) == Kind::Row));
+    // Down among the racks, a landmark would point at something that they hide.
+    if (!tags.empty() || view.camera.eye().z < 6)
+        return;
+    const auto landmarks = landmarkSubjects(view);
+    for (const Subject& landmark : std::span(landmarks).first(std::min<std::size_t>(landmarks.size(), 2 * mostPlates)))
+        label(landmark, Plate::Style::Landmark);
+}
+
+} // namespace
+
+std::vector<HotSpot> Hud::decorate(render::View& view, const HudRequest& request)
+{
+    m_sprites.beginPicture(view.pixelRatio);
+    view.sprites.clear();
+    view.traces = m_tracer.traces(view, *request.troubles, request.trace);
+
+    Arrangement arrangement(view, m_sprites);
+    arrangement.addInCorner(legendSprite(m_sprites, *view.frame, view.overlay), Qt::BottomEdge);
+    if (!request.badge.empty())
+        arrangement.addInCorner(badgeSprite(m_sprites, request.badge, request.caption), Qt::TopEdge);
+    const auto corners = std::ssize(view.sprites);
+
+    std::vector<Subject> alarms;
+    for (const Subject& alarm : alarmSubjects(view, *request.troubles))
+        if (alarms.size() < mostMarkers && arrangement.addMarker(alarm))
+            alarms.push_back(alarm);
+    if (request.labels)
+        addLabels(arrangement, m_sprites, view, *request.troubles, alarms);
+    std::rotate(view.sprites.begin(), view.sprites.begin() + corners, view.sprites.end()); // The legend always shows.
+    if (view.hovered && view.hovered != view.selected)
+        arrangement.addBesideCursor(
+            toPoint(request.cursor),
+            plateSprite(m_sprites, describeObject(view, *request.troubles, *view.hovered, Plate::Style::Hover)));
+    return std::move(arrangement.hotSpots);
+}
+
+} // namespace rhodes

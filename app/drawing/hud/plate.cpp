@@ -1,0 +1,190 @@
+#include "app/drawing/hud/plate.h"
+
+#include "app/drawing/hud/legend.h"
+#include "app/drawing/style.h"
+#include "render/overlay.h"
+#include "twin/core/text.h"
+
+#include <QFontMetricsF>
+#include <QPainter>
+#include <fmt/format.h>
+
+namespace rhodes {
+namespace {
+
+constexpr double widestPlateText = 340;
+
+QString fitted(const std::string& text, const QFont& font, Qt::TextElideMode mode)
+{
+    return QFontMetricsF(font).elidedText(QString::fromStdString(text).simplified(), mode, widestPlateText);
+}
+
+/// Enough of the path to tell it from its neighbours: a hostname, or the parts below the hall.
+std::string shortName(const Site& site, ObjectId object)
+{
+    if (object == rootObject)
+        return site.title();
+    std::string name = site.name(object);
+    for (int parts = 1; parts < 3 && !(site.kind(object) == Kind::Server && site.data().provisional); ++parts) {
+        object = site.parent(object);
+        if (object == rootObject)
+            break;
+        name = fmt::format("{} / {}", site.name(object), name);
+    }
+    return name;
+}
+
+/// "max 66 °C". Empty where the metric does not apply to the object or anything in it.
+std::string valueText(const Frame& frame, MetricId id, ObjectId object, Aggregate overlayRule)
+{
+    const Metric& metric = frame.metrics()[id];
+    const Range range = frame.site().under(object, metric.kind);
+    if (range.empty() || id == healthOf(metric.kind))
+        return {};
+    const Aggregate rule = metric.rollUp == Aggregate::Sum ? Aggregate::Sum : overlayRule;
+    const Reading reading = read(frame, id, object, rule);
+    std::string text = formatReading(reading, metric);
+    if (range.count > 1 && reading.isCurrent())
+        text = fmt::format("{} {}", rollUpWord(rule), text);
+    if (reading.quality == Quality::Partial)
+        text += fmt::format(" ({} of {})", withThousands(reading.covered), withThousands(reading.total));
+    if (reading.quality == Quality::Stale && text.find("stale") == std::string::npos)
+        text += " (stale)";
+    return text;
+}
+
+/// "Down", or "64 GPUs down" for what is itself well.
+std::string healthText(const Frame& frame, const Troubles& troubles, ObjectId object)
+{
+    const auto under = troubles.under(object);
+    if (under.empty())
+        return {};
+    const Health worst = troubles.worstUnder(object);
+    if (under.front().object == object && under.front().health == worst)
+        return worst == Health::Down ? "Down" : "Degraded";
+    PerKind<std::int64_t> counts;
+    Kind first = Kind::Site;
+    for (const Trouble& trouble : under)
+        if (const Kind kind = frame.site().kind(trouble.object);
+            trouble.health == worst && ++counts[kind] && first == Kind::Site)
+            first = kind;
+    const Kind told = counts[Kind::Gpu] > 0 ? Kind::Gpu : first;
+    return fmt::format("{} {}", counted(counts[told], kindNoun(told), kindPlural(told)), healthName(worst));
+}
+
+} // namespace
+
+QColor Plate::edgeColour() const
+{
+    return style == Style::Selection ? ink::accent : style == Style::Alarm ? colourOf(severity) : ink::border;
+}
+
+Plate describeObject(const render::View& view, const Troubles& troubles, ObjectId object, Plate::Style style)
+{
+    const Frame& frame = *view.frame;
+    const Site& site = frame.site();
+    const bool isLandmark = style == Plate::Style::Landmark;
+    Plate plate{style, isLandmark ? site.name(object) : shortName(site, object)};
+    std::string value = valueText(frame, view.overlay, object, render::Overlay(frame, view.overlay).rollUp());
+    if (!value.empty() && !isLandmark)
+        value = fmt::format("{} {}", frame.metrics()[view.overlay].title, value);
+    if (value.empty())
+        if (value = valueText(frame, builtinMetric("battery.charge"), object, Aggregate::Mean); !value.empty())
+            value += " charged";
+    if (isLandmark) {
+        plate.detail = value;
+        return plate;
+    }
+    plate.severity = severityOf(troubles.worstUnder(object));
+    const std::string health = healthText(frame, troubles, object);
+    if (style == Plate::Style::Alarm || (value.empty() && !health.empty()))
+        plate.detail = health;
+    else if (value.empty())
+        plate.detail = site.type(object).title;
+    else
+        plate.detail = health.empty() ? value : fmt::format("{} · {}", health, value);
+    return plate;
+}
+
+render::ImagePtr plateSprite(Sprites& sprites, const Plate& plate)
+{
+    const bool oneLine = plate.style == Plate::Style::Landmark;
+    const double left = plate.severity == Severity::Info ? 9 : 34;
+    QString title;
+    QString detail;
+    double titleWidth = 0;
+    const auto measure = [&] {
+        title = fitted(plate.title, boldFont(), Qt::ElideLeft);
+        detail = fitted(plate.detail, regularFont(), Qt::ElideRight);
+        titleWidth = QFontMetricsF(boldFont()).horizontalAdvance(title);
+        const double detailWidth = QFontMetricsF(regularFont()).horizontalAdvance(detail);
+        const double width =
+            oneLine ? titleWidth + (detail.isEmpty() ? 0 : detailWidth + 7) : std::max(titleWidth, detailWidth);
+        return QSizeF(left + width + 10, oneLine ? 24 : 43);
+    };
+    const auto key =
+        fmt::format("plate {} {} {}\n{}", int(plate.style), int(plate.severity), plate.title, plate.detail);
+    return sprites.get(key, measure, [&](QPainter& painter, const QRectF& box) {
+        paintCard(painter, box, plate.edgeColour());
+        if (plate.severity != Severity::Info)
+            paintMark(painter, {8, box.center().y() - 10, 20, 20}, plate.severity);
+        const QRectF line(left, oneLine ? 3 : 4, box.width(), 18);
+        painter.setFont(boldFont());
+        painter.setPen(ink::primary);
+        painter.drawText(line, Qt::AlignVCenter, title);
+        painter.setFont(regularFont());
+        painter.setPen(ink::secondary);
+        painter.drawText(oneLine ? line.translated(titleWidth + 7, 0) : line.translated(0, 17), Qt::AlignVCenter,
+                         detail);
+    });
+}
+
+render::ImagePtr leaderSprite(Sprites& sprites, const QColor& colour, int logicalLength, bool pointsDown)
+{
+    const auto key = fmt::format("leader {} {} {}", colour.rgb(), logicalLength, pointsDown);
+    return sprites.get(
+        key, [&] { return QSizeF(7, logicalLength); },
+        [&](QPainter& painter, const QRectF& box) {
+            painter.setPen(QPen(colour, 1));
+            painter.drawLine(QPointF(3.5, 0), QPointF(3.5, box.height()));
+            painter.setPen(QPen(ink::base, 1));
+            painter.setBrush(colour);
+            painter.drawEllipse(QPointF(3.5, pointsDown ? box.height() - 3.5 : 3.5), 3, 3);
+        });
+}
+
+render::ImagePtr tagSprite(Sprites& sprites, const std::string& text, bool isRow)
+{
+    const QFont font = isRow ? boldFont(12) : regularFont(11);
+    const auto measure = [&] {
+        return QSizeF(QFontMetricsF(font).horizontalAdvance(fitted(text, font, Qt::ElideLeft)) + 10, isRow ? 20 : 16);
+    };
+    return sprites.get(fmt::format("tag {} {}", isRow, text), measure, [&](QPainter& painter, const QRectF& box) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(isRow ? ink::trace : translucent(ink::base, 0.7F));
+        painter.drawRoundedRect(box, 3, 3);
+        painter.setFont(font);
+        painter.setPen(isRow ? ink::base : ink::trace);
+        painter.drawText(box, Qt::AlignCenter, fitted(text, font, Qt::ElideLeft));
+    });
+}
+
+render::ImagePtr markerSprite(Sprites& sprites, Severity severity)
+{
+    return sprites.get(
+        fmt::format("marker {}", int(severity)), [] { return QSizeF(36, 36); },
+        [&](QPainter& painter, const QRectF& box) {
+            const QColor colour = colourOf(severity);
+            QRadialGradient glow(box.center(), box.width() / 2);
+            glow.setColorAt(0.55, translucent(colour, 0.55F));
+            glow.setColorAt(1, translucent(colour, 0));
+            painter.fillRect(box, glow);
+            painter.setPen(QPen(colour, 1.2));
+            painter.setBrush(ink::base);
+            painter.drawEllipse(box.center(), 12, 12);
+            paintMark(painter, box.adjusted(9, 9, -9, -9).translated(0, severity == Severity::Warning ? -1.5 : 0),
+                      severity);
+        });
+}
+
+} // namespace rhodes

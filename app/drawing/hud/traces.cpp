@@ -1,0 +1,75 @@
+#include "app/drawing/hud/traces.h"
+
+#include "app/drawing/hud/sprites.h"
+#include "app/drawing/style.h"
+#include "twin/site/supply_path.h"
+
+namespace rhodes {
+namespace {
+
+constexpr std::size_t mostFaultRoutes = 64;
+constexpr QColor coolantTraceColour{0x5F, 0xD4, 0xE0};
+constexpr QColor networkTraceColour{0xE6, 0xD3, 0x7A};
+
+/// Empty where it is not known now.
+std::optional<Health> healthNow(const Frame& frame, ObjectId object)
+{
+    const Sample sample = frame.column(healthOf(frame.site().kind(object))).at(frame.site().indexInKind(object));
+    return sample.isFresh(frame.time()) ? std::optional(Health(sample.value)) : std::nullopt;
+}
+
+} // namespace
+
+std::vector<render::Trace> Tracer::traces(const render::View& view, const Troubles& troubles, TraceMode mode)
+{
+    if (m_site != view.scene->sitePtr()) {
+        m_site = view.scene->sitePtr();
+        m_router.emplace(m_site);
+        m_traced = {};
+        m_hops.clear();
+    }
+    if (const auto wanted = std::pair(view.selected, mode); std::exchange(m_traced, wanted) != wanted)
+        m_hops = view.selected && view.selected != rootObject ? hopsOf(*view.selected, mode) : std::vector<Hop>();
+
+    const Frame& frame = *view.frame;
+    const auto isDown = [&](ObjectId object) { return healthNow(frame, object) == Health::Down; };
+    const QColor colour = mode == TraceMode::Power     ? ink::accent
+                          : mode == TraceMode::Coolant ? coolantTraceColour
+                                                       : networkTraceColour;
+    std::vector<render::Trace> traces;
+    for (const Hop& hop : m_hops) {
+        const bool isDead = hop.standby || isDown(hop.from) || (hop.link && (isDown(*hop.link) || isDown(hop.to)));
+        // A route whose state is unknown is shown, but not as live.
+        const bool isKnown = healthNow(frame, hop.link.value_or(hop.from)).has_value();
+        traces.push_back({hop.points, toColour(isKnown ? colour : ink::secondary), isDead, !isDead && !hop.link});
+    }
+
+    if (!view.layers.network)
+        return traces;
+    const std::size_t most = traces.size() + mostFaultRoutes;
+    for (const auto [object, health] : troubles.under(view.isolated.value_or(rootObject))) {
+        const auto farEnd = m_site->farEnd(object);
+        // A link that is dark because one of its ends is down is a consequence, and that end has the marker.
+        if (farEnd && !isDown(m_site->parent(object)) && !isDown(*farEnd))
+            traces.push_back({m_router->route(object), toColour(colourOf(severityOf(health)))});
+        if (traces.size() == most)
+            break;
+    }
+    return traces;
+}
+
+std::vector<Tracer::Hop> Tracer::hopsOf(ObjectId object, TraceMode mode)
+{
+    std::vector<Hop> hops;
+    if (mode == TraceMode::Network || (mode != TraceMode::None && m_site->kind(object) == Kind::Link)) {
+        for (const ObjectId link : fabricPath(*m_site, object))
+            hops.push_back({m_site->parent(link), *m_site->farEnd(link), link, false, m_router->route(link)});
+    } else if (mode != TraceMode::None) {
+        const Network& network = mode == TraceMode::Power ? m_site->power() : m_site->coolant();
+        for (const Feed& feed : supplyPath(*m_site, network, object))
+            hops.push_back({feed.from, feed.to, {}, feed.standby, feedRoute(*m_site, network, feed)});
+    }
+    return hops;
+}
+
+} // namespace rhodes

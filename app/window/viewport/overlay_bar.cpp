@@ -1,0 +1,121 @@
+#include "app/window/viewport/overlay_bar.h"
+
+#include "app/workspace/workspace.h"
+#include "render/overlay.h"
+
+#include <QHBoxLayout>
+#include <QMenu>
+#include <QToolButton>
+
+namespace rhodes {
+namespace {
+
+constexpr int overlayBarPadding = 3;
+
+/// Doubles the ampersands that Qt would take for shortcuts.
+QString menuText(std::string_view text)
+{
+    QString escaped = QString::fromUtf8(text).replace('&', "&&");
+    return escaped.replace(0, 1, escaped.left(1).toUpper());
+}
+
+} // namespace
+
+OverlayBar::OverlayBar(Workspace& workspace, QWidget* parent)
+    : QFrame(parent), m_workspace(workspace), m_menu(new QMenu(tr("&Overlay"), this)), m_more(new QToolButton)
+{
+    setObjectName("segments");
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(overlayBarPadding, overlayBarPadding, overlayBarPadding, overlayBarPadding);
+    layout->setSpacing(0);
+    layout->setSizeConstraint(QLayout::SetNoConstraint);
+    for (const render::NamedOverlay& named : render::namedOverlays()) {
+        const Choice choice{builtinMetric(named.metric), m_menu->addAction(menuText(named.title)), new QToolButton};
+        choice.action->setCheckable(true);
+        choice.action->setShortcut(QKeySequence(QString("Alt+%1").arg(m_choices.size() + 1)));
+        choice.action->setIconText(menuText(named.title)
+                                       .replace("GPU temperature", "GPU temp")
+                                       .replace("Coolant temperature", "Coolant")
+                                       .replace("Link health", "Links")
+                                       .replace("Battery charge", "Battery"));
+        choice.action->setToolTip(menuText(named.title));
+        choice.button->setDefaultAction(choice.action);
+        choice.button->setFocusPolicy(Qt::TabFocus);
+        connect(choice.action, &QAction::triggered, this, [this, choice] {
+            m_workspace.setOverlay(choice.metric);
+            refresh();
+        });
+        layout->addWidget(choice.button);
+        m_choices.push_back(choice);
+    }
+    m_menu->addSeparator();
+    m_more->setCheckable(true);
+    m_more->setFocusPolicy(Qt::TabFocus);
+    m_more->setToolTip(tr("Colour by any metric"));
+    connect(m_more, &QToolButton::clicked, this, [this] {
+        refresh();
+        m_menu->popup(m_more->mapToGlobal(m_more->rect().bottomLeft()));
+    });
+    layout->addWidget(m_more);
+    connect(&workspace, &Workspace::opened, this, &OverlayBar::fillKindMenus);
+    connect(&workspace, &Workspace::overlayChanged, this, &OverlayBar::refresh);
+    refresh();
+}
+
+QSize OverlayBar::sizeHint() const
+{
+    QSize size = minimumSizeHint();
+    for (const Choice& choice : m_choices)
+        if (choice.action->isEnabled())
+            size.rwidth() += choice.button->sizeHint().width();
+    return size;
+}
+
+QSize OverlayBar::minimumSizeHint() const
+{
+    return m_more->sizeHint() + QSize(2, 2) * (overlayBarPadding + frameWidth());
+}
+
+void OverlayBar::resizeEvent(QResizeEvent* /*event*/)
+{
+    refresh();
+}
+
+void OverlayBar::fillKindMenus()
+{
+    m_kindMenus.clear();
+    for (const Kind kind : allKinds) {
+        auto menu = std::make_unique<QMenu>(menuText(kindPlural(kind)));
+        for (const MetricId metric : m_workspace.metrics().ofKind(kind))
+            if (m_workspace.offers(metric) && kind != Kind::Site && m_workspace.site().count(kind) > 0)
+                menu->addAction(menuText(m_workspace.metrics()[metric].title), this,
+                                [this, metric] { m_workspace.setOverlay(metric); });
+        if (!menu->isEmpty())
+            m_menu->addMenu(m_kindMenus.emplace_back(std::move(menu)).get());
+    }
+}
+
+void OverlayBar::refresh()
+{
+    const bool isOpen = m_workspace.isOpen();
+    int needed = 0;
+    for (const Choice& choice : m_choices) {
+        choice.action->setEnabled(isOpen && m_workspace.offers(choice.metric));
+        choice.action->setChecked(isOpen && m_workspace.overlay() == choice.metric);
+        needed += choice.action->isChecked() ? choice.button->sizeHint().width() : 0;
+    }
+    // The last button names the overlay when no other does.
+    m_more->setChecked(isOpen && needed == 0);
+    m_more->setText((m_more->isChecked() ? menuText(m_workspace.metrics()[m_workspace.overlay()].title) : tr("More")) +
+                    " ▾");
+    int room = width() - minimumSizeHint().width() - needed;
+    for (const Choice& choice : m_choices) {
+        if (choice.action->isEnabled() && !choice.action->isChecked())
+            room -= choice.button->sizeHint().width();
+        choice.button->setVisible(choice.action->isChecked() || (choice.action->isEnabled() && room >= 0));
+    }
+    updateGeometry();
+}
+
+} // namespace rhodes

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "twin/state/metric.h"
+
+#include <QFrame>
+
+class QMenu;
+class QToolButton;
+
+namespace rhodes {
+
+class Workspace;
+
+/// Chooses the overlay: a button for each of the usual ones that fits, and a menu of every metric.
+class OverlayBar : public QFrame {
+    Q_OBJECT
+public:
+    explicit OverlayBar(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// For the menu bar and the command search.
+    QMenu* menu() const { return m_menu; }
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    struct Choice {
+        MetricId metric;
+        QAction* action = nullptr;
+        QToolButton* button = nullptr;
+    };
+
+    void fillKindMenus();
+    void refresh();
+
+    Workspace& m_workspace;
+    std::vector<Choice> m_choices;
+    QMenu* m_menu;
+    std::vector<std::unique_ptr<QMenu>> m_kindMenus;
+    QToolButton* m_more;
+};
+
+} // namespace rhodes

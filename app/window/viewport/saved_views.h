@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QMenu>
+
+namespace rhodes {
+
+class Stage;
+class Workspace;
+
+/// The menu of named views of the open site: camera, layers and overlay. They are kept in the user's settings.
+class SavedViews : public QMenu {
+    Q_OBJECT
+public:
+    SavedViews(Workspace& workspace, Stage& stage, QWidget* parent);
+
+    /// Replaces any view of the same name.
+    void save(const QString& name);
+
+private:
+    QString settingsKey() const;
+    void store(const QVariantMap& views);
+    void restore(const QVariantMap& view);
+    void refill();
+
+    Workspace& m_workspace;
+    Stage& m_stage;
+    QAction* m_save;
+    QMenu* m_forget;
+    QList<QAction*> m_views;
+};
+
+} // namespace rhodes

@@ -1,0 +1,214 @@
+#include "app/window/viewport/stage.h"
+
+#include "app/workspace/workspace.h"
+#include "importers/models/load_models.h"
+#include "render/overlay.h"
+#include "render/viewpoints.h"
+
+namespace rhodes {
+
+using namespace std::chrono_literals;
+
+Stage::Stage(Workspace& workspace, QWidget* parent)
+    : Canvas(parent), m_workspace(workspace), m_navigator(new Navigator(*this, [this](glm::vec2 pixel) {
+          const auto current = view();
+          return current ? render::pick(*current, pixel) : std::nullopt;
+      }))
+{
+    setObjectName("stage");
+    setAccessibleName(tr("3D view"));
+    for (QTimer* timer : {&m_hurry, &m_shot}) {
+        timer->setSingleShot(true);
+        connect(timer, &QTimer::timeout, this, &Stage::shoot);
+    }
+    connect(this, &Canvas::outdated, this, [this] { hurryFor(150ms); });
+
+    connect(&workspace, &Workspace::opened, this, [this] {
+        // The same site under another scenario keeps its camera.
+        if (m_scene && m_scene->site().data().name == m_workspace.site().data().name &&
+            m_scene->site().objectCount() == m_workspace.site().objectCount())
+            return;
+        m_followsHome = true;
+        m_choices.isolated.reset();
+        Q_EMIT choicesChanged();
+    });
+    connect(&workspace, &Workspace::siteChanged, this, &Stage::buildScene);
+    connect(&workspace, &Workspace::frameChanged, this, &Stage::takeFrame);
+    connect(&workspace, &Workspace::selectionChanged, this, &Stage::scheduleShot);
+    connect(&workspace, &Workspace::overlayChanged, this, [this] {
+        m_workspace.need(this, render::metricsToDraw(m_workspace.overlay()));
+        hurryFor(100ms);
+    });
+
+    connect(m_navigator, &Navigator::moved, this, [this] {
+        m_followsHome = false;
+        m_cursor.reset();
+        hurryFor(120ms);
+    });
+    connect(m_navigator, &Navigator::pointedAt, this, [this](std::optional<glm::vec2> pixel) {
+        m_cursor = pixel;
+        scheduleShot();
+    });
+    connect(m_navigator, &Navigator::clicked, this, [this](glm::vec2 pixel) {
+        if (view())
+            m_workspace.select(objectAt(pixel));
+    });
+    connect(m_navigator, &Navigator::doubleClicked, this,
+            [this] { frame(m_workspace.selection().value_or(rootObject)); });
+    connect(m_navigator, &Navigator::menuAsked, this, [this](glm::vec2 pixel, QPoint position) {
+        if (const auto object = objectAt(pixel)) {
+            m_workspace.select(object);
+            Q_EMIT menuAsked(*object, position);
+        }
+    });
+}
+
+std::optional<render::View> Stage::view() const
+{
+    if (!m_scene || m_scene->sitePtr() != m_workspace.frame()->sitePtr())
+        return std::nullopt;
+    const bool hurries = m_hurry.isActive() && device() && device()->isSoftware();
+    return render::View{.scene = m_scene,
+                        .frame = m_workspace.frame(),
+                        .overlay = m_workspace.overlay(),
+                        .camera = m_navigator->camera(),
+                        .size = pixelSize(),
+                        .pixelRatio = float(devicePixelRatio()),
+                        .finish = hurries ? render::Finish::Fast : render::Finish::Full,
+                        .layers = m_choices.layers,
+                        .isolated = m_choices.isolated ? m_scene->site().find(*m_choices.isolated) : std::nullopt,
+                        .selected = m_workspace.selection()};
+}
+
+void Stage::setChoices(const ViewChoices& choices)
+{
+    m_choices = choices;
+    scheduleShot();
+    Q_EMIT choicesChanged();
+}
+
+void Stage::frame(ObjectId object)
+{
+    const auto current = view();
+    if (!current) {
+        m_frameWhenBuilt = object;
+        return;
+    }
+    if (current->isolated && !m_scene->site().contains(*current->isolated, object)) {
+        m_choices.isolated.reset();
+        Q_EMIT choicesChanged();
+    }
+    const render::Camera& camera = m_navigator->destination();
+    const bool goesHome = object == rootObject && camera.mode != render::CameraMode::Plan;
+    m_navigator->flyTo(goesHome ? render::homeView(*m_scene, pixelSize())
+                                : render::focusOn(*m_scene, object, camera, pixelSize()));
+}
+
+void Stage::setCameraMode(render::CameraMode mode)
+{
+    const render::Camera& camera = m_navigator->destination();
+    if (m_scene && mode != camera.mode)
+        m_navigator->flyTo(mode == render::CameraMode::Walk ? render::walkerAt(*m_scene, camera)
+                                                            : camera.withMode(mode));
+}
+
+std::optional<ObjectId> Stage::objectAt(glm::vec2 pixel) const
+{
+    const auto current = view();
+    if (!current)
+        return std::nullopt;
+    if (const auto marked = hotSpotAt(pixel); marked && marked->index < m_scene->site().objectCount())
+        return marked;
+    const auto hit = render::pick(*current, pixel);
+    return hit && hit->object != rootObject ? std::optional(hit->object) : std::nullopt;
+}
+
+bool Stage::isAtRest() const
+{
+    return view() && !m_hurry.isActive() && !m_shot.isActive() && !m_navigator->isMoving() && isSettled();
+}
+
+void Stage::buildScene()
+{
+    m_frameWhenBuilt.reset();
+    if (m_building || view())
+        return;
+    m_building = true;
+    m_builder = std::jthread([this, site = m_workspace.frame()->sitePtr()] {
+        const auto report = [this](const std::exception& error) {
+            QMetaObject::invokeMethod(this,
+                                      [this, message = QString(error.what())] { Q_EMIT m_workspace.failed(message); });
+        };
+        Models models;
+        try {
+            models = loadModels(*site);
+        } catch (const Error& error) {
+            report(error); // The site is still worth showing, with its usual shapes.
+        }
+        render::ScenePtr scene;
+        try {
+            scene = std::make_shared<const render::Scene>(site, models);
+        } catch (const std::exception& error) {
+            report(error);
+        }
+        QMetaObject::invokeMethod(this, [this, scene] { takeScene(scene); });
+    });
+}
+
+void Stage::takeScene(const render::ScenePtr& scene)
+{
+    m_building = false;
+    m_scene = scene;
+    if (!scene)
+        return;
+    if (!view()) {
+        buildScene(); // The site has changed again meanwhile.
+        return;
+    }
+    hurryFor(100ms);
+    if (const auto object = std::exchange(m_frameWhenBuilt, {})) {
+        shoot();
+        frame(*object);
+    }
+}
+
+void Stage::takeFrame()
+{
+    // A full picture of one frame would be out of date before it was done.
+    constexpr auto quickFrames = 600ms;
+    const bool isQuick = m_sinceFrame.isValid() && m_sinceFrame.elapsed() < quickFrames.count();
+    m_sinceFrame.start();
+    if (isQuick)
+        hurryFor(m_workspace.clock().isPlaying() ? quickFrames : 200ms);
+    scheduleShot();
+}
+
+void Stage::hurryFor(std::chrono::milliseconds time)
+{
+    m_hurry.start(std::max(time, m_hurry.remainingTimeAsDuration()));
+    scheduleShot();
+}
+
+void Stage::scheduleShot()
+{
+    if (!m_shot.isActive())
+        m_shot.start(0);
+}
+
+void Stage::shoot()
+{
+    if (m_followsHome && view()) {
+        const QSignalBlocker notByTheUser(m_navigator);
+        m_navigator->jumpTo(render::homeView(*m_scene, pixelSize()));
+    }
+    auto current = view();
+    // An overlay that is still loading is not missing, so the picture waits for it.
+    if (!current || !m_workspace.holds(current->overlay) || !m_workspace.holds(builtinMetric("battery.charge")))
+        return;
+    if (m_cursor)
+        current->hovered = objectAt(*m_cursor);
+    showShot(Shot{*current,
+                  {m_workspace.troublesPtr(), m_choices.trace, m_choices.labels, m_cursor.value_or(glm::vec2(0))}});
+}
+
+} // namespace rhodes

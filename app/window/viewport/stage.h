@@ -1,0 +1,67 @@
+#pragma once
+
+#include "app/window/viewport/canvas.h"
+#include "app/window/viewport/navigator.h"
+
+#include <QTimer>
+
+namespace rhodes {
+
+class Workspace;
+
+/// What the user has chosen to see, apart from the camera.
+struct ViewChoices {
+    render::Layers layers;
+    TraceMode trace = TraceMode::Power;
+    bool labels = true;
+    std::optional<ObjectKey> isolated;
+};
+
+/// Keeps a canvas showing the workspace: it builds the scene of each site revision, turns every change
+/// into a shot, and turns the pointer into objects.
+class Stage : public Canvas {
+    Q_OBJECT
+public:
+    explicit Stage(Workspace& workspace, QWidget* parent = nullptr);
+
+    Navigator& navigator() { return *m_navigator; }
+    /// Empty while the scene of the site on show is being built.
+    std::optional<render::View> view() const;
+    const ViewChoices& choices() const { return m_choices; }
+    void setChoices(const ViewChoices& choices);
+
+    /// Flies to an object. The root is the whole site.
+    void frame(ObjectId object);
+    void setCameraMode(render::CameraMode mode);
+    std::optional<ObjectId> objectAt(glm::vec2 pixel) const;
+    /// Whether all is at rest, and on show in full.
+    bool isAtRest() const;
+
+Q_SIGNALS:
+    void choicesChanged();
+    void menuAsked(rhodes::ObjectId object, QPoint globalPosition);
+
+private:
+    void buildScene();
+    void takeScene(const render::ScenePtr& scene);
+    void takeFrame();
+    /// Draws fast for this long.
+    void hurryFor(std::chrono::milliseconds time);
+    void scheduleShot();
+    void shoot();
+
+    Workspace& m_workspace;
+    Navigator* m_navigator;
+    ViewChoices m_choices;
+    render::ScenePtr m_scene;
+    std::optional<glm::vec2> m_cursor;
+    std::optional<ObjectId> m_frameWhenBuilt;
+    bool m_followsHome = true; ///< Until the user moves, the whole site stays in view as the window is resized.
+    bool m_building = false;
+    QElapsedTimer m_sinceFrame;
+    QTimer m_hurry;
+    QTimer m_shot;
+    std::jthread m_builder;
+};
+
+} // namespace rhodes

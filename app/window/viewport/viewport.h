@@ -1,0 +1,56 @@
+#pragma once
+
+#include "twin/site/id.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QMenu;
+
+namespace rhodes {
+
+class OverlayBar;
+class SavedViews;
+class Stage;
+class Workspace;
+
+/// The 3D view, under a bar with its breadcrumbs and controls. Drops fall through to its parent.
+class Viewport : public QWidget {
+    Q_OBJECT
+public:
+    explicit Viewport(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// Frame, isolate, and submenus for the overlay, camera, layers, trace and saved views.
+    QList<QAction*> viewActions() const;
+    /// What can be done with the selection, for a context menu.
+    QList<QAction*> selectionActions() const;
+    /// The overlay chooser, for the caller to put in a layout. It drops buttons as it narrows.
+    QWidget* overlayBar() const;
+    /// Flies to the selection, or else to the whole site.
+    void frameSelection();
+    Stage& stage() const { return *m_stage; }
+
+Q_SIGNALS:
+    /// The object has just been selected.
+    void contextMenuAsked(rhodes::ObjectId object, QPoint globalPosition);
+
+private:
+    void addCameraControls(QBoxLayout& bar);
+    void addLayerControls();
+    void addTraceControls();
+    void addIsolateControl();
+    /// Keeps a checkable action in step with what it shows.
+    void bind(QAction* action, const std::function<bool()>& isOn);
+
+    Workspace& m_workspace;
+    Stage* m_stage;
+    OverlayBar* m_overlayBar;
+    QAction* m_frame;
+    QAction* m_isolate;
+    QMenu* m_cameras;
+    QMenu* m_layers;
+    QMenu* m_traces;
+    SavedViews* m_savedViews;
+};
+
+} // namespace rhodes
