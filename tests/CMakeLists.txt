@@ -23,7 +23,7 @@ function(rhodes_tests name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
-file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
 foreach(list ${lists})
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
