@@ -16,12 +16,6 @@ public:
     using Error::Error;
 };
 
-/// No more hosts can be laid out.
-class TooManyHosts : public Error {
-public:
-    using Error::Error;
-};
-
 /// Thrown by a feed for which trying again would do harm, such as locking an account.
 class GiveUp : public Error {
 public:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "twin/core/error.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +16,12 @@ struct Address {
     std::vector<std::string> names;
     /// Which of the objects of the wanted kind beneath the named one, from 0: a GPU in its host.
     std::optional<std::uint32_t> index;
+};
+
+/// No more hosts can be laid out.
+class TooManyHosts : public Error {
+public:
+    using Error::Error;
 };
 
 } // namespace rhodes

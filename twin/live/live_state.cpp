@@ -1,0 +1,118 @@
+#include "twin/live/live_state.h"
+
+#include "twin/core/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace rhodes {
+namespace {
+
+/// From 1970 to the year 9999. Outside that, a time is in the wrong unit or is noise.
+constexpr TimeRange believableTimes{Time(), Time(Duration(253'402'300'800'000))};
+
+bool isPossible(double value, const Metric& metric)
+{
+    if (metric.type == MetricType::State)
+        return stateName(metric, value) != nullptr;
+    return value >= metric.possible.low && value <= metric.possible.high && std::isfinite(value);
+}
+
+} // namespace
+
+LiveState::LiveState(SitePtr site, MetricsPtr metrics, HealthRules rules, EventId lastEvent)
+    : m_metrics(std::move(metrics)), m_directory(site), m_latest(std::move(site), m_metrics), m_deriver(lastEvent),
+      m_health(std::move(rules), *m_metrics, m_directory, m_latest, m_deriver)
+{
+}
+
+void LiveState::placeNewcomers(Time now)
+{
+    const auto waiting = m_directory.newcomers();
+    if (waiting.empty())
+        return;
+    const auto hostCount =
+        std::ranges::count_if(waiting, [](const Newcomer& one) { return one.key.kind != Kind::Gpu; });
+    if (hostCount > 0 && !site()->data().provisional)
+        raise({.time = now,
+               .type = "hosts_added",
+               .text = fmt::format("Put {} that the site lacks in its unplaced hall, such as {}",
+                                   counted(hostCount, "host", "hosts"), waiting.front().host)});
+    m_directory.placeNewcomers();
+    m_latest.setSite(site());
+}
+
+Poured LiveState::pour(std::span<const KeyedSample> samples, const Delivery& delivery)
+{
+    Poured poured;
+    poured.toRecord.reserve(samples.size());
+    Time newest = Time::min();
+    for (KeyedSample sample : samples) {
+        if (!believableTimes.contains(sample.time)) {
+            ++poured.impossible;
+            continue;
+        }
+        const Metric& metric = (*m_metrics)[sample.metric];
+        const bool isEnd = std::bit_cast<std::uint64_t>(sample.value) == endedBits;
+        if (!isPossible(sample.value, metric)) {
+            poured.impossible += std::isnan(sample.value) ? 0 : 1;
+            sample.value = missingValue;
+        }
+        const bool isReport = sample.metric == healthOf(metric.kind);
+        if (sample.time > delivery.arrived + mostClockLead) {
+            ++poured.ahead;
+        } else if (isEnd) {
+            if (isReport || !endSeries(sample))
+                continue;
+        } else {
+            newest = std::max(newest, sample.time);
+            show(sample, metric, delivery);
+            if (isReport)
+                continue; // What is recorded is the health that follows from it and from the rules.
+        }
+        poured.toRecord.push_back(sample);
+    }
+    if (newest != Time::min())
+        poured.newest = newest;
+    return poured;
+}
+
+/// False where another series has taken over, as one does when a label such as the pod's changes.
+bool LiveState::endSeries(const KeyedSample& sample)
+{
+    Stamp& stamp = m_latest.toChange(sample.metric, sample.object).stamp;
+    if (sample.time <= stamp.sampled)
+        return false;
+    stamp.staleAt = std::min(stamp.staleAt, sample.time);
+    m_health.observeEnd(sample.metric, sample.object, sample.time);
+    return true;
+}
+
+void LiveState::show(const KeyedSample& sample, const Metric& metric, const Delivery& delivery)
+{
+    // A clock that runs a little ahead must not make a reading last longer.
+    const Time staleAt = std::min(sample.time, delivery.arrived) + std::max(metric.staleAfter, delivery.holdsFor);
+    Observation observation{.metric = sample.metric,
+                            .object = sample.object,
+                            .sample = {sample.value, {sample.time, staleAt, delivery.origin}},
+                            .source = delivery.source,
+                            .arrived = delivery.arrived};
+    const bool isReport = sample.metric == healthOf(metric.kind);
+    const Sample shown = m_latest.at(sample.metric, sample.object);
+    // What is shown lies ahead only after our own clock was set back.
+    const bool isShownAhead = shown.stamp.sampled > delivery.arrived + mostClockLead;
+    if (isReport) {
+        if (sample.time + metric.staleAfter < shown.stamp.sampled && !isShownAhead)
+            return;
+    } else {
+        const bool isRepeat = sample.time == shown.stamp.sampled && sample.value == shown.value;
+        if ((sample.time < shown.stamp.sampled && !isShownAhead) || isRepeat)
+            return;
+        observation.previous = shown.value;
+        m_latest.toChange(sample.metric, sample.object) = observation.sample;
+    }
+    m_health.observe(observation);
+}
+
+} // namespace rhodes

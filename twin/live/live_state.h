@@ -1,0 +1,69 @@
+#pragma once
+
+#include "twin/live/health_keeper.h"
+
+#include <bit>
+
+namespace rhodes {
+
+/// A sample from further ahead than this is kept, and never shown as current.
+inline constexpr Duration mostClockLead = std::chrono::minutes(1);
+
+/// Prometheus's mark for a series that has ended. The last value stays on show, as stale.
+inline constexpr std::uint64_t endedBits = 0x7ff0000000000002;
+inline double endedValue()
+{
+    return std::bit_cast<double>(endedBits);
+}
+
+/// How a batch came.
+struct Delivery {
+    SourceId source;
+    Origin origin = Origin::Measured;
+    Duration holdsFor{}; ///< As in Source.
+    Time arrived;
+};
+
+struct Poured {
+    std::vector<KeyedSample> toRecord;
+    std::uint64_t impossible = 0;
+    std::uint64_t ahead = 0;
+    std::optional<Time> newest; ///< Of those that are not ahead.
+};
+
+/// The present state of a site, as feeds report it. For one thread at a time.
+class LiveState {
+public:
+    LiveState(SitePtr site, MetricsPtr metrics, HealthRules rules, EventId lastEvent = {});
+
+    const SitePtr& site() const { return m_directory.site(); }
+    const MetricsPtr& metrics() const { return m_metrics; }
+
+    /// Throws TooManyHosts.
+    Match find(Kind kind, const Address& address) { return m_directory.find(kind, address); }
+    std::span<const Newcomer> newcomers() const { return m_directory.newcomers(); }
+    void placeNewcomers(Time now);
+
+    /// The objects are ones that `find` gave. Samples may come in any order, and more than once.
+    Poured pour(std::span<const KeyedSample> samples, const Delivery& delivery);
+    EventId raise(Event event) { return m_deriver.raise(std::move(event)); }
+    /// Judges the objects that have fallen silent, but none whose samples arrived after `arrivedBy`.
+    void sweep(Time arrivedBy) { m_health.sweep(arrivedBy); }
+    /// After the clock was set, so that nothing stays fresh for longer, or goes stale sooner, than it would have.
+    void followClock(Duration step) { m_latest.shiftExpiry(step); }
+
+    Derived takeDerived() { return m_deriver.take(); }
+    FramePtr frame(Time now) { return m_latest.frame(now); }
+
+private:
+    bool endSeries(const KeyedSample& sample);
+    void show(const KeyedSample& sample, const Metric& metric, const Delivery& delivery);
+
+    MetricsPtr m_metrics;
+    Directory m_directory;
+    LatestValues m_latest;
+    Deriver m_deriver;
+    HealthKeeper m_health;
+};
+
+} // namespace rhodes
