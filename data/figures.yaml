@@ -51,6 +51,11 @@ site:
   flaky_share: {title: Share of links that are flaky, least: 0.1 %, most: 100 %, default: 5 %}
   flaky_flaps: {title: Share of flaps on flaky links, most: 100 %, default: 80 %}
 
+# A hall that states neither takes its building's, and then the site's.
+site building hall:
+  floor_load: {title: Load that the floor bears, unit: kPa, least: 0.1 kPa, default: 12 kPa (reported)}
+  aisle_width: {title: Clear space in front of a rack, unit: m, most: 10 m, default: 1219 mm (reported)}
+
 gpu:
   tdp: {title: Rated power, unit: W, least: 1 W, most: 100 kW, default: 700 W}
   idle_power: {title: Idle power, unit: W, most: 100 kW, default: 70 W}

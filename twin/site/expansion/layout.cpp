@@ -11,7 +11,6 @@
 namespace rhodes {
 namespace {
 
-constexpr float rackPlinthMetres = 0.08F;
 constexpr float rackFrontRecessMetres = 0.04F;
 constexpr float rackSideMetres = 0.06F;
 
@@ -179,6 +178,8 @@ Box layOut(const Definition& parent, std::span<LayoutEntry> entries)
             entry.boxes.resize(entry.count.value_or(1));
             cellCount += entry.kind == Kind::Link ? 0 : entry.count.value_or(1);
         } else if (kind == Kind::Rack) {
+            if (entry.kind <= Kind::Rack)
+                entry.written->fail(fmt::format("a {} cannot be mounted in a rack", kindNoun(entry.kind)));
             allowOnly(entry, {"u", "every", "columns"}, "inside a rack");
             entry.kind == Kind::Door ? rack.hangAtRear(entry) : rack.mount(entry);
         } else {

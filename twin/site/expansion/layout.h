@@ -5,6 +5,9 @@
 
 namespace rhodes {
 
+/// Where a rack's first unit starts.
+inline constexpr float rackPlinthMetres = 0.08F;
+
 /// One entry of `contains`, to be given places.
 struct LayoutEntry {
     const Yaml* written = nullptr;

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "twin/site/fit/fit.h"
+
+namespace rhodes::fit {
+
+using Violations = std::vector<Violation>;
+
+/// Things that stand in each other, outside their room, or in the aisle before a rack.
+void checkFloorPlan(const Site& site, Violations& found);
+/// Rack space and floor load.
+void checkRacks(const Site& site, Violations& found);
+void checkPorts(const Site& site, Violations& found);
+void checkReach(const SitePtr& site, Violations& found);
+
+/// A figure of the room that the object stands in.
+double roomFigure(const Site& site, ObjectId object, std::string_view key);
+/// "1.20 m".
+std::string inWords(double value, std::string_view unit);
+
+} // namespace rhodes::fit
