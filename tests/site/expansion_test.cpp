@@ -1,9 +1,12 @@
 #include "tests/support/test_suite.h"
 #include "twin/site/site_file.h"
 
+#include <QTemporaryDir>
+
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 
+#include <fstream>
 #include <set>
 
 namespace rhodes::test {
@@ -123,6 +126,31 @@ contains:
         QCOMPARE(site->count(Kind::Switch), 1U);
     }
 
+    void buildsOnOtherFiles()
+    {
+        const QTemporaryDir folder;
+        const auto write = [&](const char* name, std::string_view text) {
+            const std::string file = folder.filePath(name).toStdString();
+            std::ofstream(file) << text;
+            return file;
+        };
+        write("chips.yaml", "h100: {like: h100, tdp: 600 W}\nour-chip: {kind: gpu, tdp: 900 W}");
+        write("capped.yaml", "base: demo\ncatalogue: chips.yaml\ntypes: {h100: {like: h100, idle_power: 10 W}}");
+        const auto site = loadSite(write("grown.yaml", R"(base: capped.yaml
+change: {power/megapack: {rating: 1 MW}}
+contains: [{type: gpu-server, swap: {h100: our-chip}}])"));
+        const EquipmentType& capped = site->type(site->resolve("node-00000/gpu-1"));
+        QCOMPARE(capped.number("tdp"), 600);
+        QCOMPARE(capped.number("idle_power"), 10);
+        QCOMPARE(capped.number("flops"), 989);
+        QCOMPARE(site->type(site->resolve("server/gpu-1")).number("tdp"), 900);
+        QCOMPARE(site->type(site->resolve("power/megapack")).number("rating"), 1e6);
+        QCOMPARE(site->title(), "grown");
+        QCOMPARE(site->type(rootObject).note, "Based on capped.yaml.");
+        VERIFY_CONTAINS(errorOf([&] { loadSite(write("self.yaml", "base: self.yaml")); }),
+                        "self.yaml:1: the bases run");
+    }
+
     void placesThingsWhereTheFileSays()
     {
         const auto site = parseSite(smallTypes + R"(contains:
@@ -235,7 +263,29 @@ fabric:
             << "contains: [{type: grid}, {type: cabinet, count: 2}]\npower: [{from: grid, to: rakc-*}]"
             << R"(site.yaml:6: unknown object "rakc-*"; did you mean "rack-*"?)";
         QTest::newRow("circle") << "contains: [{type: ups, count: 3}]\npower: [{from: ups-*, to: ups-*, rotate: 1}]"
-                                << "run in a circle";
+                                << "site.yaml:6: \"ups-1\" would supply itself with power: the feeds run in a circle";
+        QTest::newRow("rule that closes a circle")
+            << "contains: [{type: ups, count: 3}]\npower:\n - {from: ups-1, to: ups-2}\n - {from: ups-2, to: ups-1}\n"
+               " - {from: ups-2, to: ups-3}"
+            << "site.yaml:8:";
+        QTest::newRow("backwards") << "contains: [{type: ups}, {type: cabinet}]\npower: [{from: rack, to: ups}]"
+                                   << R"(site.yaml:6: "rack" is a rack, which supplies no power)";
+        QTest::newRow("into the grid") << "contains: [{type: ups}, {type: grid}]\npower: [{from: ups, to: grid}]"
+                                       << "nothing supplies a grid";
+        QTest::newRow("wrong heading") << "contains: [{type: ups}, {type: cabinet}]\ncoolant: [{from: ups, to: rack}]"
+                                       << "supplies no coolant";
+        QTest::newRow("kind key") << "  a: {knid: rack}" << R"(site.yaml:5: unknown key "knid"; did you mean "kind"?)";
+        QTest::newRow("links key") << "contains: [{type: node}]\nfabric: [{lnks: a}]" << R"(did you mean "links"?)";
+        QTest::newRow("bare entry") << "contains: [cabinet]" << "as in {type: cabinet}";
+        QTest::newRow("thousands") << "contains: [{type: cabinet, count: 1,000}]" << R"(a comma cuts "1,000" in two)";
+        QTest::newRow("tab") << "contains:\n\t- {type: rack}" << "indent with spaces";
+        QTest::newRow("bare range") << "power: [{from: a, to: rack-{1..2}}]" << "put a pattern in quotes";
+        QTest::newRow("idle above rated") << "contains: [{type: chip, idle_power: 900 W}]" << "site.yaml:5: idle_power";
+        QTest::newRow("hall in a rack") << "contains: [{type: rack, contains: [{type: hall}]}]" << "cannot be mounted";
+        QTest::newRow("key without effect") << "contains: [{type: rack, offset: 1 m}]" << R"(without "along")";
+        QTest::newRow("alias of nothing") << "contains: [{type: rack}]\naliases: [{for: rack}]" << "site.yaml:6:";
+        QTest::newRow("base") << "base: colosus" << R"(site.yaml:5: unknown site "colosus"; did you mean "colossus"?)";
+        QTest::newRow("catalogue elsewhere") << "catalogue: ../types.yaml" << "outside the folder";
         QTest::newRow("no link")
             << "contains: [{type: node}, {type: switch}]\nfabric: [{links: server/gpu-*, to: switch}]"
             << "is not a link";

@@ -35,9 +35,15 @@ const Yaml& Yaml::at(std::string_view key) const
 
 void Yaml::allowKeys(const std::vector<std::string>& keys) const
 {
-    for (const Yaml& entry : entries())
-        if (std::ranges::find(keys, entry.m_key) == keys.end())
-            entry.fail(unknownName("key", entry.m_key, keys));
+    for (const Yaml& entry : entries()) {
+        if (std::ranges::find(keys, entry.m_key) != keys.end())
+            continue;
+        if (entry.m_form == Form::Empty && &entry != m_children.data() && (&entry - 1)->isScalar() &&
+            (&entry - 1)->m_line == entry.m_line)
+            entry.fail(fmt::format(R"(a comma cuts "{},{}" in two; write a number without it, or put text in quotes)",
+                                   (&entry - 1)->m_text, entry.m_key));
+        entry.fail(unknownName("key", entry.m_key, keys));
+    }
 }
 
 Yaml Yaml::beneath(const Yaml& upper, std::span<const std::string_view> dropped) const

@@ -1,4 +1,5 @@
 #include "twin/core/files.h"
+#include "twin/core/text.h"
 #include "twin/core/yaml.h"
 
 #include <fmt/format.h>
@@ -6,6 +7,7 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
@@ -145,6 +147,22 @@ private:
     std::size_t m_copyBytes = 0;
 };
 
+namespace {
+
+/// The parser's own words say little about the slips that people make most.
+std::string_view adviceOn(std::string_view text, int lineIndex)
+{
+    const auto lines = split(text, '\n');
+    const std::string_view line = lines[std::clamp<std::size_t>(lineIndex, 0, lines.size() - 1)];
+    if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos)
+        return "; indent with spaces, not tabs";
+    if (line.find("-{") != std::string_view::npos || line.find(" *") != std::string_view::npos)
+        return "; put a pattern in quotes where it has { } or starts with *";
+    return {};
+}
+
+} // namespace
+
 Yaml Yaml::parse(std::string_view text, std::string fileName)
 {
     YamlBuilder builder(fileName);
@@ -158,7 +176,7 @@ Yaml Yaml::parse(std::string_view text, std::string fileName)
                 throw InputError({fileName}, "this is not valid YAML: it holds a stray comma or many documents");
     } catch (const YAML::Exception& error) {
         throw InputError({std::move(fileName), std::max(error.mark.line, 0) + 1},
-                         fmt::format("this is not valid YAML: {}", error.msg));
+                         fmt::format("this is not valid YAML: {}{}", error.msg, adviceOn(text, error.mark.line)));
     }
     return builder.takeRoot();
 }

@@ -1,7 +1,7 @@
 #include "twin/site/site_file.h"
 
-#include "twin/core/text.h"
 #include "twin/site/expansion/expand.h"
+#include "twin/site/expansion/sources.h"
 
 #include <algorithm>
 
@@ -22,13 +22,8 @@ std::vector<BuiltinSite> builtinSites()
 SitePtr loadSite(const std::string& nameOrFile)
 {
     const std::filesystem::path file = nameOrFile;
-    std::error_code unreadable;
-    std::vector<std::string> names;
-    for (const BuiltinFile& builtin : builtinFilesIn("sites"))
-        if (names.emplace_back(builtin.stem()) == lowered(nameOrFile) && !is_regular_file(file, unreadable))
-            return expandSite(Yaml::load(builtin), names.back(), {});
-    if (!exists(file, unreadable) && !file.has_extension() && !file.has_parent_path())
-        throw Error(unknownName("site", nameOrFile, names));
+    if (const BuiltinFile* builtin = findBuiltinSite(nameOrFile, file))
+        return expandSite(Yaml::load(*builtin), std::string(builtin->stem()), {});
     return expandSite(Yaml::load(file), file.stem().string(), file.parent_path());
 }
 

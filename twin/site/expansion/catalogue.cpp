@@ -42,6 +42,21 @@ std::optional<Kind> placeableKind(std::string_view name)
 
 } // namespace
 
+void refuseNearMiss(const Yaml& map, const std::vector<std::string>& missingKeys)
+{
+    const auto sameLetters = [](std::string a, std::string b) {
+        std::ranges::sort(a);
+        std::ranges::sort(b);
+        std::string shared;
+        std::ranges::set_intersection(a, b, std::back_inserter(shared));
+        return std::max(a.size(), b.size()) - shared.size() <= 1;
+    };
+    for (const Yaml& value : map.entries())
+        for (const std::string& key : missingKeys)
+            if (sameLetters(lowered(value.key()), key))
+                value.fail(unknownName("key", value.key(), std::span(&key, 1)));
+}
+
 std::vector<const Yaml*> Definition::itemsOf(std::string_view key) const
 {
     std::vector<const Yaml*> items;
@@ -60,14 +75,25 @@ const Yaml* Definition::find(std::string_view key) const
     return last;
 }
 
-Catalogue::Catalogue(const Yaml& file, std::filesystem::path folder) : m_folder(std::move(folder))
+Catalogue::Catalogue(const SiteSources& sources)
+    : m_folder(sources.folder()), m_written(builtinTypes().begin(), builtinTypes().end())
 {
-    m_root = &layered({.type = {.name = "site"}}, file, {"types", "aliases"});
-    if (const Yaml* types = file.find("types")) {
-        addTypes(m_own, *types);
-        for (const Yaml& written : types->entries())
-            define(written); // A slip in a type is an error even while nothing uses it.
+    Definition root{.type = {.name = "site"}};
+    for (const Yaml* site : sources.sites()) {
+        // A changed site must not pass for its base.
+        root.type.note = root.layers.empty() ? "" : fmt::format("Based on {}.", site->at("base").text());
+        root.type.title.clear();
+        m_root = &layered(std::move(root), *site, {"base", "catalogue", "types", "aliases"});
+        root = *m_root;
     }
+    for (const Yaml* table : sources.typeTables()) {
+        TypesByName types;
+        addTypes(types, *table);
+        m_written.insert(types.begin(), types.end());
+    }
+    for (const Yaml* table : sources.typeTables())
+        for (const Yaml& written : table->entries())
+            define(written); // A slip in a type is an error even while nothing uses it.
 }
 
 const Definition& Catalogue::named(const std::string& name, const Yaml& where)
@@ -94,17 +120,16 @@ const Definition& Catalogue::refined(const Yaml& name, std::span<const Yaml* con
 const Definition& Catalogue::lookUp(const std::string& name, const Yaml& where, const Yaml* skipped)
 {
     const std::string wanted = lowered(name);
-    const std::array<const TypesByName*, 2> tables{&m_own, &builtinTypes()};
-    for (const TypesByName* types : tables)
-        if (const auto found = types->find(wanted); found != types->end() && found->second != skipped)
-            return define(*found->second);
+    const auto [first, end] = m_written.equal_range(wanted);
+    if (const auto last = std::find_if(first, end, [&](const auto& type) { return type.second == skipped; });
+        last != first)
+        return define(*std::prev(last)->second);
     if (const auto kind = placeableKind(wanted))
         return bare(*kind);
     std::vector<std::string> valid;
-    for (const TypesByName* types : tables)
-        for (const auto& [known, written] : *types)
-            if (written != skipped)
-                valid.push_back(known);
+    for (const auto& [known, written] : m_written)
+        if (written != skipped)
+            valid.push_back(known);
     for (const Kind kind : allKinds)
         if (placeableKind(kindName(kind)))
             valid.emplace_back(kindName(kind));
@@ -120,6 +145,8 @@ const Definition& Catalogue::define(const Yaml& written)
         written.fail(fmt::format(R"(the type "{}" is like itself)", written.key()));
     const Yaml* like = written.find("like");
     const Yaml* kindWord = written.find("kind");
+    if (!like && !kindWord)
+        refuseNearMiss(written, {"kind", "like"});
     if ((like != nullptr) == (kindWord != nullptr))
         written.fail(fmt::format(R"(the type "{}" needs either "kind" or "like")", written.key()));
     const auto kind = like ? Kind::Site : kindWord->located([&] { return parseKind(kindWord->text()); });

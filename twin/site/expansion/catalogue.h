@@ -1,7 +1,7 @@
 #pragma once
 
-#include "twin/core/yaml.h"
 #include "twin/site/equipment_type.h"
+#include "twin/site/expansion/sources.h"
 
 #include <deque>
 #include <map>
@@ -19,11 +19,15 @@ struct Definition {
     const Yaml* find(std::string_view key) const;
 };
 
-/// The types that one site file can name: its own, then the built-in ones, then the bare kinds.
+/// Where a map lacks a key that decides which others are valid, throws InputError for a mistyping of it.
+void refuseNearMiss(const Yaml& map, const std::vector<std::string>& missingKeys);
+
+/// The types that one site file can name: its own, then those of the files that it names, then the built-in ones, then
+/// the bare kinds.
 class Catalogue {
 public:
-    /// `file` must outlive the catalogue. Models are read only from `folder`.
-    Catalogue(const Yaml& file, std::filesystem::path folder);
+    /// `sources` must outlive the catalogue.
+    explicit Catalogue(const SiteSources& sources);
 
     const Definition& root() const { return *m_root; }
     /// Throws InputError at `where`, naming the nearest type.
@@ -41,7 +45,7 @@ private:
     std::string modelPath(const Yaml& model) const;
 
     std::filesystem::path m_folder;
-    std::map<std::string, const Yaml*> m_own;
+    std::multimap<std::string, const Yaml*> m_written; ///< Of two with one name, the later replaces the earlier.
     std::deque<Definition> m_definitions;
     std::map<const Yaml*, const Definition*> m_defined; ///< Null while it is being defined.
     std::map<std::pair<const Definition*, const Yaml*>, const Definition*> m_refined;

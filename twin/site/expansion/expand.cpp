@@ -59,10 +59,26 @@ std::string entryName(const Yaml& written, Kind kind)
     return name;
 }
 
+void requireFiguresInOrder(const Definition& definition)
+{
+    constexpr std::array<std::pair<const char*, const char*>, 3> lowAndHigh{
+        {{"idle_power", "tdp"}, {"idle_power", "peak_power"}, {"slowdown_temperature", "shutdown_temperature"}}};
+    for (const auto& [lowKey, highKey] : lowAndHigh) {
+        const Yaml* low = definition.find(lowKey);
+        const Yaml* high = definition.find(highKey);
+        if (low && high && definition.type.number(lowKey) > definition.type.number(highKey))
+            definition.layers.back()->fail(
+                fmt::format("{} is {}, which is above the {} of {}", lowKey, low->text(), highKey, high->text()));
+    }
+}
+
 /// Plans every template, which costs little and settles the size of the site, before it builds any.
 class Expander {
 public:
-    Expander(const Yaml& file, const std::filesystem::path& folder) : m_file(file), m_catalogue(file, folder) {}
+    Expander(const Yaml& file, const std::filesystem::path& folder)
+        : m_file(file), m_sources(file, folder), m_catalogue(m_sources)
+    {
+    }
 
     SiteData expand()
     {
@@ -74,7 +90,7 @@ public:
         m_site.tree = std::move(root.tree);
         m_site.tree.nodes.front().slot = std::uint32_t(m_site.slots.size());
         m_site.slots.push_back({.type = root.type, .box = root.box});
-        addAliases(m_file, m_site);
+        addAliases(m_catalogue.root(), m_site);
         return std::move(m_site);
     }
 
@@ -95,8 +111,10 @@ private:
             contents.front()->fail("a link cannot contain anything");
         result.definition = &definition;
         const auto [type, isNew] = m_types.try_emplace(&definition, std::uint32_t(m_site.types.size()));
-        if (isNew)
+        if (isNew) {
+            requireFiguresInOrder(definition);
             m_site.types.push_back(definition.type);
+        }
         result.type = type->second;
 
         std::vector<LayoutEntry> entries;
@@ -143,10 +161,10 @@ private:
 
     static const Yaml& typeNameOf(const Yaml& entry, const Swaps& swaps)
     {
+        if (entry.isScalar())
+            entry.fail(fmt::format("an entry has keys, as in {{type: {}}}", entry.text()));
         if (!entry.find("type"))
-            for (const Yaml& value : entry.entries())
-                if (nearestName(value.key(), entryKeys()) == "type")
-                    value.fail(unknownName("key", value.key(), entryKeys()));
+            refuseNearMiss(entry, {"type"});
         const Yaml& name = entry.at("type");
         const auto swapped = swaps.find(lowered(name.text()));
         return swapped == swaps.end() ? name : *swapped->second;
@@ -228,6 +246,7 @@ private:
     }
 
     const Yaml& m_file;
+    SiteSources m_sources;
     Catalogue m_catalogue;
     SiteData m_site;
     std::map<std::tuple<const Definition*, Swaps, Changes>, Template> m_templates;
@@ -246,11 +265,7 @@ SitePtr expandSite(const Yaml& file, std::string name, const std::filesystem::pa
     data.name = std::move(name);
     if (EquipmentType& root = data.types[data.slots.back().type]; root.title.empty())
         root.title = data.name;
-    try {
-        return std::make_shared<const Site>(std::move(data));
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", file.location().file, error.what()));
-    }
+    return file.located([&] { return std::make_shared<const Site>(std::move(data)); });
 }
 
 } // namespace rhodes

@@ -97,6 +97,7 @@ public:
     void apply(const Yaml& rule)
     {
         static const std::vector<std::string> names{"clos", "torus", "mesh", "within-groups", "between-groups"};
+        rule.allowKeys({"links", "topology", "to", "groups", "size"});
         const Yaml* named = rule.find("topology");
         const auto topology = named ? Topology(named->oneOf("topology", names)) : Topology::Clos;
         const auto members = nearEnds(rule.at("links"));

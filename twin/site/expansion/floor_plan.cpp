@@ -33,7 +33,13 @@ glm::vec2 pairOr(const Yaml& written, const char* key, glm::vec2 fallback)
 glm::vec2 turnAxis(const Yaml& written)
 {
     const Yaml* turn = written.find("turn");
-    const double degrees = turn ? std::fmod(turn->quantity(""), 360) : 0;
+    if (!turn)
+        return {1, 0};
+    std::string_view rest = turn->text();
+    const auto number = takeNumber(rest);
+    if (rest = trimmed(rest); !number || !(rest.empty() || rest == "°" || lowered(rest) == "deg"))
+        turn->fail(fmt::format(R"("{}" should be a number of degrees)", turn->text()));
+    const double degrees = std::fmod(*number, 360);
     const glm::vec2 axis(std::cos(glm::radians(degrees)), std::sin(glm::radians(degrees)));
     return std::fmod(degrees, 90) == 0 ? glm::round(axis) + 0.0F : axis;
 }
@@ -78,6 +84,11 @@ void FloorPlan::place(LayoutEntry& entry)
             way = value;
         }
     const bool isRun = way && (way->key() == "along" || way->key() == "across");
+    constexpr std::array<std::string_view, 2> runKeys{"offset", "overhang"};
+    constexpr std::array<std::string_view, 6> gridKeys{"columns", "spacing", "turn", "alternate", "gap", "align"};
+    for (const std::string_view key : isRun ? std::span<const std::string_view>(gridKeys) : runKeys)
+        if (const Yaml* value = written.find(key))
+            value->fail(fmt::format(R"("{}" has no meaning {} "along" or "across")", key, isRun ? "with" : "without"));
     const Block block = isRun ? placeRuns(entry, *way, way->key() == "across") : placeGrid(entry);
     if (glm::any(glm::greaterThan(glm::max(-block.bounds.low, block.bounds.high), glm::vec3(farthestMetres))))
         written.fail(fmt::format(R"("{}" reaches past the limit of {} km)", entry.name, farthestMetres / 1000));

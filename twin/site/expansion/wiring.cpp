@@ -34,18 +34,63 @@ void addGroupFeeds(const Yaml& rule, std::span<const ObjectId> sources, std::spa
                          loads[mode == FeedMode::All ? index / sources.size() : share(index, loads.size())], standby});
 }
 
+/// The kinds that can pass on what a network carries, which follow each other in `Kind`.
+struct Medium {
+    const char* name;
+    Kind firstSupplier;
+    Kind lastSupplier;
+};
+
+/// Catches a rule whose ends are the wrong way round, or that stands under the wrong heading.
+void requireSuppliers(const Yaml& rule, std::span<const Feed> feeds, const Medium& medium, const Tree& tree,
+                      const SiteData& site)
+{
+    for (const Feed& feed : feeds) {
+        if (feed.from == rootObject)
+            continue;
+        const Slot& source = site.slots[tree.nodes[feed.from.index].slot];
+        const Kind kind = site.types[source.type].kind;
+        if (feed.from == feed.to)
+            rule.fail(fmt::format(R"("{}" would supply itself)", source.name));
+        if (kind < medium.firstSupplier || kind > medium.lastSupplier)
+            rule.fail(fmt::format(R"("{}" is a {}, which supplies no {}; a rule leads from the source to the load)",
+                                  source.name, kindNoun(kind), medium.name));
+        if (feed.to != rootObject && site.types[site.slots[tree.nodes[feed.to.index].slot].type].kind == Kind::Grid)
+            rule.fail("nothing supplies a grid; a rule leads from the source to the load");
+    }
+}
+
 void addFeeds(const Yaml& rule, std::vector<Feed>& feeds, const Tree& tree, const SiteData& site)
 {
     rule.allowKeys({"from", "to", "mode", "rotate", "groups", "standby"});
     const auto sources = matchPatterns(rule.at("from"), tree, site.slots);
     const auto loads = matchPatterns(rule.at("to"), tree, site.slots);
     const std::size_t groups = groupCount(rule, tree, site.slots, 1, std::min(sources.size(), loads.size()));
-    const std::size_t before = feeds.size();
     for (std::size_t group = 0; group < groups; ++group)
         addGroupFeeds(rule, groupOf(sources, group, groups), groupOf(loads, group, groups), feeds);
-    for (const Feed& feed : std::span(feeds).subspan(before))
-        if (feed.from == feed.to)
-            rule.fail(fmt::format(R"("{}" would supply itself)", site.slots[tree.nodes[feed.to.index].slot].name));
+}
+
+void addNetwork(const Definition& definition, const Medium& medium, std::vector<Feed>& feeds, const Tree& tree,
+                const SiteData& site)
+{
+    const auto rules = definition.itemsOf(medium.name);
+    std::vector<std::size_t> feedsSoFar;
+    for (const Yaml* rule : rules) {
+        const std::size_t before = feeds.size();
+        addFeeds(*rule, feeds, tree, site);
+        requireSuppliers(*rule, std::span(feeds).subspan(before), medium, tree, site);
+        feedsSoFar.push_back(feeds.size());
+    }
+    const auto circleIn = [&](std::size_t count) {
+        return Network({feeds.begin(), feeds.begin() + std::ptrdiff_t(count)}).findCycle();
+    };
+    if (rules.empty() || !circleIn(feeds.size()))
+        return;
+    const auto closing = std::ranges::partition_point(feedsSoFar, [&](std::size_t count) { return !circleIn(count); });
+    const ObjectId member = circleIn(*closing).value_or(rootObject);
+    rules[std::size_t(closing - feedsSoFar.begin())]->fail(
+        fmt::format(R"("{}" would supply itself with {}: the feeds run in a circle)",
+                    member == rootObject ? "." : site.slots[tree.nodes[member.index].slot].name, medium.name));
 }
 
 /// "node-###" with the number in place of the run of #.
@@ -62,21 +107,22 @@ std::string numbered(const std::string& pattern, std::int64_t number)
 
 void wire(const Definition& definition, Tree& tree, const SiteData& site)
 {
-    for (const Yaml* rule : definition.itemsOf("power"))
-        addFeeds(*rule, tree.power, tree, site);
-    for (const Yaml* rule : definition.itemsOf("coolant"))
-        addFeeds(*rule, tree.coolant, tree, site);
+    addNetwork(definition, {"power", Kind::Grid, Kind::Wind}, tree.power, tree, site);
+    addNetwork(definition, {"coolant", Kind::Manifold, Kind::Tank}, tree.coolant, tree, site);
     connectLinks(definition.itemsOf("fabric"), tree, site);
 }
 
-void addAliases(const Yaml& file, SiteData& site)
+void addAliases(const Definition& root, SiteData& site)
 {
     constexpr std::size_t longestAlias = 255;
     constexpr std::array<std::pair<const char*, AliasType>, 3> keys{
         {{"id", AliasType::Id}, {"hostname", AliasType::Hostname}, {"serial", AliasType::Serial}}};
     std::unordered_map<std::string, ObjectId> owners;
-    for (const Yaml& rule : file.itemsOf("aliases")) {
+    for (const Yaml* written : root.itemsOf("aliases")) {
+        const Yaml& rule = *written;
         rule.allowKeys({"for", "first", "id", "hostname", "serial"});
+        if (std::ranges::none_of(keys, [&](const auto& key) { return rule.find(key.first); }))
+            rule.fail(R"(an alias rule needs a "hostname", a "serial" or an "id")");
         const auto objects = matchPatterns(rule.at("for"), site.tree, site.slots);
         const std::int64_t first = rule.find("first") ? rule.at("first").integer(0, 1'000'000'000'000) : 1;
         for (const auto& [key, type] : keys) {

@@ -11,6 +11,6 @@ inline constexpr std::size_t mostFeeds = 20'000'000;
 void wire(const Definition& definition, Tree& tree, const SiteData& site);
 
 /// Applies a site file's `aliases` rules.
-void addAliases(const Yaml& file, SiteData& site);
+void addAliases(const Definition& root, SiteData& site);
 
 } // namespace rhodes
