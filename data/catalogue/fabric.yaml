@@ -41,6 +41,10 @@ ethernet-800g: {kind: switch, title: "Ethernet switch, 128 × 800G", ports: 128,
 modular-switch: {kind: switch, title: "Modular switch, 1,152 × 400G", ports: 1152, typical_power: 14 kW, height: 32 U}
 modular-switch-800g: {like: modular-switch, title: "Modular switch, 576 × 800G", ports: 576}
 
+# Its trunks lead to the other buildings of a campus.
+campus-spine: {like: modular-switch, contains: [{name: trunk, type: 400g-fr4, role: trunk, count: 4, lanes: 24}]}
+campus-spine-800g: {like: modular-switch-800g, contains: [{name: trunk, type: 800g-zr, role: trunk, count: 4, lanes: 12}]}
+
 nvlink-switch-tray:
   kind: switch
   title: NVLink switch tray

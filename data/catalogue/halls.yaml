@@ -22,6 +22,22 @@ dense-row:
   contains:
     - {name: busway-c, type: busway-1000a, along: [rack, network], offset: -0.45 m, z: 2.85 m}
 
+# 40 servers on 200G InfiniBand, without blocking.
+hdr-row:
+  like: gpu-row
+  change:
+    rack: {count: 10, rating: 30 kW}
+    rack/server: {type: dgx-a100}
+    rack/server/rail: {type: 200g-aoc}
+    network/leaf: {type: hdr-switch, count: 16}
+    network/leaf/up: {type: 200g-fr4, count: 20, lanes: 1}
+
+# Racks that have their own CDU and rear door.
+cold-plate-row:
+  like: dense-row
+  swap: {colossus-server: hgx-h100}
+  change: {rack: {type: colossus-rack, count: 8}}
+
 # 576 GPUs, with a cable each to 12 leaves.
 nvl72-row:
   like: dense-row
@@ -52,17 +68,19 @@ san-miguel-row:
   contains:
     - {name: busway-d, type: busway-1000a, along: [rack, network], offset: -0.15 m, z: 2.85 m}
 
-switch-row:
+# Racks of any one type, with no fabric of their own.
+rack-row:
   kind: row
-  title: Network row
+  title: Row
   contains:
-    - {type: switch-rack, count: 12}
+    - {type: air-rack, count: 12}
     - {name: busway-a, type: busway-1000a, along: rack, offset: -0.15 m}
     - {name: busway-b, type: busway-1000a, along: rack, offset: -0.45 m}
   power:
     - {from: busway-*, to: rack-*, mode: all}
 
-storage-row: {like: switch-row, title: Storage row, change: {rack: {type: storage-rack}}}
+switch-row: {like: rack-row, title: Network row, change: {rack: {type: switch-rack}}}
+storage-row: {like: rack-row, title: Storage row, change: {rack: {type: storage-rack}}}
 
 data-hall:
   kind: hall
@@ -74,13 +92,23 @@ data-hall:
     - {name: cross-tray, type: fibre-tray, across: row, count: 3, overhang: 0.6 m, z: 3.3 m}
 
 # A main runs under the floor in front of each line of rows.
-liquid-hall:
+piped-hall:
   like: data-hall
-  change: {row: {type: nvl72-row}}
   contains:
     - {name: main, type: coolant-main, along: row, offset: 1.3 m, z: -0.6 m}
+
+row-cdu-hall:
+  like: piped-hall
+  change: {row: {type: nvl72-row}}
   coolant:
-    - {from: main-*, to: row-*/cdu*}
+    - {from: main*, to: row-*/cdu*}
+
+rack-cdu-hall:
+  like: piped-hall
+  change: {row: {type: cold-plate-row}}
+  coolant:
+    - {from: main*, to: row-*/rack-*/cdu}
+    - {from: main*, to: row-*/rack-*/door}
 
 service-hall:
   kind: hall

@@ -115,24 +115,29 @@ air-handler-yard:
   power:
     - {from: transformer-*, to: cooler-*, mode: all}
 
-# A building with a power yard and a cooling yard for each hall. A row's busways go to different transformers.
-# The site feeds power*/feeder and cooling*/transformer-*.
-campus-block:
+# A building with power yards to its south and cooling yards to its north, which share out its halls. The site feeds
+# power*/feeder and cooling*/transformer-*.
+bare-block:
   kind: yard
   title: Data centre block
   contains:
     - {type: data-building}
     - {name: power, type: transformer-yard, south_of: building, gap: 1.5 m, align: stretch}
     - {name: cooling, type: chiller-plant, north_of: building, gap: 1.5 m, align: stretch}
+
+# A row's busways go to different transformers. Where their number is no multiple of a row's busways, both neighbours
+# of a lost one share its load.
+campus-block:
+  like: bare-block
   power:
     - {from: power*/transformer-*, to: building/hall*/row-*/busway-*, mode: alternate, groups: power*}
     - {from: power*/transformer-*, to: building/service/*/busway-*, mode: alternate}
 
 liquid-block:
   like: campus-block
-  change: {building/hall: {type: liquid-hall}}
+  change: {building/hall: {type: row-cdu-hall}}
   coolant:
-    - {from: cooling*/loop, to: building/hall*/main-*}
+    - {from: cooling*/loop, to: building/hall*/main*}
     - {from: cooling*/loop, to: building/hall*}
     - {from: cooling*/loop, to: building/service}
 
@@ -142,3 +147,14 @@ outside-air-block:
   coolant:
     - {from: cooling*/cooler-*, to: building/hall*}
     - {from: "cooling*/cooler-{1..2}", to: building/service}
+
+# The conventional data centre: UPS blocks, and chilled water to the halls' air handlers.
+protected-block:
+  like: bare-block
+  change: {power: {type: ups-yard}}
+  power:
+    - {from: power*/ups-*, to: building/hall*/row-*/busway-*, mode: alternate, groups: power*}
+    - {from: power*/ups-*, to: building/service/*/busway-*, mode: alternate}
+  coolant:
+    - {from: cooling*/loop, to: building/hall*}
+    - {from: cooling*/loop, to: building/service}

@@ -62,7 +62,7 @@ contains:
     type: yard
     title: Power yard
     shape: fenced
-    west_of: building
+    west_of: [building, cooling]
     gap: 3 m
     align: south
     contains:

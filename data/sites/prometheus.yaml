@@ -18,9 +18,7 @@ restart_time: 10 s
 
 types:
   # 20,736 GPUs under 48 spines, whose trunks give 4.5:1 to the other buildings.
-  spine:
-    like: modular-switch-800g
-    contains: [{name: trunk, type: 800g-zr, role: trunk, count: 4, lanes: 12, length: 10 km}]
+  spine: {like: campus-spine-800g, change: {trunk: {length: 10 km}}}
 
   catalina-row:
     like: clemente-row

@@ -1,4 +1,6 @@
 #include "tests/support/test_suite.h"
+#include "twin/core/yaml.h"
+#include "twin/site/fit/fit.h"
 #include "twin/site/route.h"
 #include "twin/site/site_file.h"
 
@@ -36,6 +38,94 @@ private Q_SLOTS:
         QVERIFY(!CableRouter(site).trays(site->resolve("hall-2/array-07/rack-3/server-5/rail-1")).empty());
     }
 
+    void hasItsPublicCounts_data()
+    {
+        QTest::addColumn<QString>("site");
+        QTest::addColumn<QString>("type");
+        QTest::addColumn<int>("count");
+        QTest::addColumn<double>("tolerance"); // For figures that were given as round numbers.
+        const auto row = [](const char* site, const char* type, int count, double tolerance = 0) {
+            QTest::addRow("%s %s", site, type) << site << type << count << tolerance;
+        };
+        row("aws-rainier", "trainium2", 500'000, 0.01);
+        row("aws-rainier", "data-building", 7);
+        row("azure-a100", "a100", 25'000, 0.01);
+        row("azure-eagle", "h100", 14'400);
+        row("azure-v100", "v100", 10'000);
+        row("cloud-hall", "gpu", 16'384);
+        row("colossus", "colossus-hall", 4);
+        row("colossus", "colossus-rack", 1'568);
+        row("colossus", "rack-manifold", 12'544);
+        row("colossus", "gas-engine", 14);
+        row("colossus-200k", "h100", 150'000, 0.01);
+        row("colossus-200k", "h200", 50'000, 0.01);
+        row("colossus-200k", "megapack", 208);
+        row("colossus-200k", "smt-130", 15);
+        row("colossus-2", "gb200", 110'000, 0.01);
+        row("colossus-2", "gb300", 440'000, 0.01);
+        row("colossus-2", "megapack", 168);
+        row("dojo", "dojo-d1", 3'000);
+        row("dojo", "cabinet", 10);
+        row("google-tpu", "tpu-v7", 9'216);
+        row("google-tpu", "cube", 144);
+        row("hyperion", "data-building", 9);
+        row("meta-llama", "h100", 24'576);
+        row("meta-llama", "llama-rack", 8 * 192);
+        row("meta-rsc", "dgx-a100", 2'000);
+        row("prometheus", "gpu", 49 * 20'736);
+        row("prometheus", "data-building", 49);
+        row("stargate-abilene", "gb200", 8 * 50'000, 0.02);
+        row("stargate-abilene", "titan-350", 5);
+        row("stargate-abilene", "lm2500xpress", 5);
+        row("tesla-cortex", "h100", 50'000, 0.01);
+        row("tesla-cortex", "water-tank", 4);
+    }
+    void hasItsPublicCounts()
+    {
+        QFETCH(QString, site);
+        QFETCH(QString, type);
+        QFETCH(int, count);
+        QFETCH(double, tolerance);
+        if (!m_last || m_last->data().name != site.toStdString())
+            m_last = loadSite(site.toStdString());
+        const std::string wanted = type.toStdString();
+        int found = 0;
+        std::vector<int> copies(m_last->data().slots.size());
+        for (const TreeNode& node : std::span(m_last->data().tree.nodes))
+            ++copies[node.slot];
+        for (std::size_t slot = 0; slot < copies.size(); ++slot)
+            if (const auto& used = m_last->data().types[m_last->data().slots[slot].type];
+                used.name == wanted || kindName(used.kind) == wanted)
+                found += copies[slot];
+        COMPARE_NEAR(found, count, count * tolerance);
+    }
+
+    void couldBeBuilt_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const BuiltinSite& site : builtinSites())
+            QTest::newRow(site.name.c_str()) << site.name.c_str();
+    }
+    void couldBeBuilt()
+    {
+        QFETCH(QString, name);
+        const auto site = loadSite(name.toStdString());
+        VERIFY_CONTAINS(site->type(rootObject).note.c_str(), name == "demo" ? "invented" : "reconstruction");
+        for (const Violation& violation : physicalViolations(site))
+            QFAIL((site->path(violation.object) + ' ' + violation.text).c_str());
+    }
+
+    void everyCatalogueTypeExpands()
+    {
+        int accelerators = 0;
+        for (const BuiltinFile& file : builtinFilesIn("catalogue")) {
+            const Yaml types = Yaml::load(file);
+            for (const Yaml& type : types.entries())
+                accelerators += parseSite("contains: [{name: it, type: " + type.key() + "}]")->kind({1}) == Kind::Gpu;
+        }
+        QCOMPARE(accelerators, 19);
+    }
+
     void theDemoHasOneOfEverything()
     {
         const auto site = loadSite("demo");
@@ -56,6 +146,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([] { loadSite("colosus"); }), R"(did you mean "colossus"?)");
         VERIFY_CONTAINS(errorOf([] { loadSite("absent.yaml"); }), "cannot read absent.yaml: No such file");
     }
+
+private:
+    SitePtr m_last;
 };
 RHODES_TEST(BuiltinSitesTest)
 
