@@ -1,0 +1,1 @@
+rhodes_tests(alarms LINKS rhodes_twin)

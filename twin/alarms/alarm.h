@@ -1,0 +1,125 @@
+#pragma once
+
+#include "twin/site/site.h"
+#include "twin/state/event.h"
+
+#include <memory>
+
+namespace rhodes {
+
+/// The most pressing is the least.
+enum class Priority : std::uint8_t { Urgent = 1, High, Low, DataQuality };
+inline constexpr std::array allPriorities{Priority::Urgent, Priority::High, Priority::Low, Priority::DataQuality};
+
+/// Names an alarm alike on every screen, and after a restart.
+struct AlarmKey {
+    std::string rule;
+    std::string subject; ///< The metric, the feed or the labels of an alert.
+    std::string object;  ///< As `portableName` gives it; empty where the subject says it all.
+
+    friend auto operator<=>(const AlarmKey&, const AlarmKey&) = default;
+};
+
+/// A name that `Site::find` knows. It starts with a hostname where it can, since provisional layouts differ.
+std::string portableName(const Site& site, ObjectId object);
+/// Enough of the path to tell the object from its namesakes, and its hostname.
+std::string placeName(const Site& site, ObjectId object);
+
+/// One unit, as a glance needs: "40 s", "12 min", "3 h", "2 d".
+std::string formatRoughly(Duration duration);
+
+/// One line beneath an alarm: "512 GPUs down".
+struct Consequence {
+    Priority priority = Priority::Low;
+    std::string text;
+
+    friend bool operator==(const Consequence&, const Consequence&) = default;
+};
+
+/// A likely cause, with all that followed from it.
+struct Finding {
+    AlarmKey key;
+    Priority priority = Priority::Low; ///< The highest of its own and its consequences'.
+    Time since;
+    std::string title;  ///< "Busway down"
+    std::string object; ///< Where to look, as `portableName` gives it; empty where it has no place.
+    std::string place;
+    std::string value;       ///< "89 °C", "12 min left"; can be empty.
+    std::string note;        ///< "All depend on hall-1/array-07/busway-a"; can be empty.
+    std::string runbook;     ///< An http or https address, or empty.
+    std::uint32_t count = 1; ///< The conditions that it stands for, its consequences' included.
+    bool isSimulated = false;
+    std::vector<Consequence> consequences;
+
+    friend bool operator==(const Finding&, const Finding&) = default;
+};
+
+/// What an operator did. Of two with the same action and key, the later holds.
+struct Decision {
+    enum class Action : std::uint8_t { Acknowledge, Shelve, Maintain };
+
+    Action action = Action::Acknowledge;
+    AlarmKey key; ///< Maintenance names only an object, and covers all that is in it.
+    Time at;
+    Time until;
+    std::string by;
+    std::string comment;
+    bool isEnded = false;   ///< Before its time. An acknowledgement then stays a moment, for other screens to see.
+    bool isForeign = false; ///< Another tool's silence, which Rhodes follows and never changes.
+
+    friend bool operator==(const Decision&, const Decision&) = default;
+};
+/// "Acknowledged", "Shelved", "In maintenance".
+std::string_view actionWords(Decision::Action action);
+/// "Shelved by Ana until 2027-01-05T14:00:00Z: waiting for parts".
+std::string describeDecision(const Decision& decision);
+
+/// How long an acknowledgement keeps an alarm that still stands from paging again: one shift.
+inline constexpr Duration acknowledgementLasts = std::chrono::hours(12);
+
+/// The states of ISA-18.2, in the order that they are listed in. An alarm that is normal is not
+/// listed, and one that is suppressed by design is a Consequence.
+enum class AlarmState : std::uint8_t { Unacknowledged, Acknowledged, Returned, Shelved, OutOfService };
+std::string_view stateWords(AlarmState state);
+
+struct Alarm : Finding {
+    AlarmState state = AlarmState::Unacknowledged;
+    Time announced; ///< When it was raised, or last grew so much worse that it asked for attention again.
+    std::optional<Time> returned;
+    /// How bad it was when an operator last could have judged it. Growing worse is measured from these.
+    Priority judgedPriority = Priority::Low;
+    std::uint32_t judgedCount = 1;
+    std::optional<Decision> decision; ///< The one that gave it its state.
+
+    /// Its cause lasts, and no one has put it aside.
+    bool isOpen() const { return state <= AlarmState::Acknowledged; }
+    friend bool operator==(const Alarm&, const Alarm&) = default;
+};
+
+/// One step in the life of an alarm.
+struct AlarmChange {
+    Time time;
+    std::string type; ///< As its event has it: "alarm_raised".
+    Priority priority = Priority::Low;
+    std::string object;
+    std::string text;
+};
+/// For the recording. An object that the site lacks becomes the root.
+Event toEvent(const AlarmChange& change, const Site& site);
+
+/// All that a screen shows of alarms at one time. Any thread may read it.
+struct AlarmList {
+    std::vector<Alarm> alarms;       ///< Open ones first, by priority; the unacknowledged and the newest lead.
+    std::vector<Decision> decisions; ///< Those in force, and those that ended lately.
+    Time time;
+    /// Oldest first.
+    std::shared_ptr<const std::vector<AlarmChange>> changes = std::make_shared<std::vector<AlarmChange>>();
+
+    /// They lead `alarms`.
+    std::span<const Alarm> open() const;
+    /// The objects that are in maintenance.
+    std::vector<Decision> maintenance() const;
+};
+using AlarmListPtr = std::shared_ptr<const AlarmList>;
+
+} // namespace rhodes
