@@ -41,6 +41,8 @@ void showHelpSheet(const QMenuBar& menus, QWidget* window)
                      helpRow("Scrub", "Drag"),
                      helpRow("Zoom at the pointer", "Wheel"),
                      helpRow("Pan", "Drag with the right button, or Shift and wheel"),
+                     helpRow("Place cursor A", "Shift and drag"),
+                     helpRow("Pin a chart", "Click a value in the inspector"),
                      helpRow("Go to an event", "Click its mark")};
     for (const QAction* menu : menus.actions()) {
         rows.push_back(headingRow(menu->iconText()));

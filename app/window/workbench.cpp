@@ -52,7 +52,7 @@ Workbench::Workbench(Workspace& workspace)
         connect(panel, &Panel::menuRequested, this, popUp);
         connect(panel, &Panel::framingRequested, m_viewport, &Viewport::frameSelection);
     }
-    connect(m_inspector, &Inspector::chartRequested, m_timeline, &Timeline::chart);
+    connect(m_inspector, &Inspector::chartRequested, m_timeline, &Timeline::toggleChart);
 
     addSwitch("tree", tr("Tree"), m_browser);
     addSwitch("inspector", tr("Inspector"), m_inspector);

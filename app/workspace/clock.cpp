@@ -26,6 +26,8 @@ void Clock::reset(const Extent& extent)
     m_extent = extent;
     m_speed = suitableSpeed(extent);
     m_time = extent.first;
+    m_mark.reset();
+    m_loop.reset();
     Q_EMIT stateChanged();
     Q_EMIT timeChanged();
 }
@@ -35,13 +37,21 @@ void Clock::setExtent(const Extent& extent)
     if (extent == m_extent)
         return;
     m_extent = extent;
+    // A rolling buffer lets go of its oldest time.
+    if (m_mark && *m_mark < extent.first)
+        setMark({});
+    if (m_loop && m_loop->from < extent.first)
+        m_loop.reset();
     moveTo(std::clamp(m_time, extent.first, latestTime()));
     Q_EMIT stateChanged();
 }
 
-void Clock::play()
+void Clock::start(bool backward)
 {
-    if (!m_extent.grows && m_time >= m_extent.last)
+    m_isBackward = backward;
+    if (backward)
+        moveTo(m_time <= m_extent.first ? m_extent.last : std::min(m_time, m_extent.last));
+    else if (!m_extent.grows && m_time >= m_extent.last)
         moveTo(m_extent.first);
     m_owedSeconds = 0;
     m_sinceTick.start();
@@ -63,18 +73,19 @@ void Clock::setSpeed(double speed)
 {
     m_speed = speed;
     if (isPlaying())
-        play();
+        resume();
     else
         Q_EMIT stateChanged();
 }
 
 void Clock::seek(Time time)
 {
-    moveTo(std::clamp(m_extent.grows ? m_extent.onStep(time) : time, m_extent.first, m_extent.last));
+    moveTo(showable(time));
 }
 
 void Clock::follow()
 {
+    m_loop.reset();
     seek(m_extent.last);
     if (m_extent.grows)
         play();
@@ -82,13 +93,44 @@ void Clock::follow()
         pause();
 }
 
+void Clock::setMark(std::optional<Time> time)
+{
+    if (std::exchange(m_mark, time ? std::optional(showable(*time)) : std::nullopt) != m_mark)
+        Q_EMIT markChanged();
+}
+
+void Clock::setLoop(std::optional<TimeRange> range)
+{
+    m_loop.reset();
+    if (range && showable(range->from) < showable(range->to))
+        m_loop = {showable(range->from), showable(range->to)};
+    Q_EMIT stateChanged();
+}
+
+void Clock::setStyle(const TimeStyle& style)
+{
+    m_style = style;
+    Q_EMIT styleChanged();
+}
+
+Time Clock::showable(Time time) const
+{
+    return std::clamp(m_extent.grows ? m_extent.onStep(time) : time, m_extent.first, m_extent.last);
+}
+
 void Clock::timerEvent(QTimerEvent* /*event*/)
 {
     m_owedSeconds += toSeconds(Duration(m_sinceTick.restart())) * m_speed;
     const Duration advance = std::llround(m_owedSeconds / toSeconds(quantum())) * quantum();
     m_owedSeconds -= toSeconds(advance);
-    moveTo(std::min(m_time + advance, latestTime()));
-    if (!m_extent.grows && m_time >= m_extent.last)
+    const Time next = m_isBackward ? m_time - advance : m_time + advance;
+    if (m_loop) {
+        const bool isWithin = next >= m_loop->from && next <= m_loop->to;
+        moveTo(isWithin ? next : m_isBackward ? m_loop->to : m_loop->from);
+        return;
+    }
+    moveTo(std::clamp(next, m_extent.first, latestTime()));
+    if (m_isBackward ? m_time <= m_extent.first : !m_extent.grows && m_time >= m_extent.last)
         pause();
 }
 

@@ -7,6 +7,7 @@
 #include <QObject>
 
 #include <array>
+#include <optional>
 
 namespace rhodes {
 
@@ -26,6 +27,14 @@ struct Extent {
     friend bool operator==(const Extent&, const Extent&) = default;
 };
 
+/// How times are written.
+struct TimeStyle {
+    enum class Basis : std::uint8_t { Elapsed, Utc, Site, Local };
+
+    Basis basis = Basis::Utc;
+    Duration siteOffset{}; ///< The site's time less UTC.
+};
+
 /// The one time that every panel shows. No timer runs while it is paused.
 class Clock : public QObject {
     Q_OBJECT
@@ -39,10 +48,17 @@ public:
     Time time() const { return m_time; }
     bool isPlaying() const { return m_timer.isActive(); }
     /// Playing at the head of a source that grows.
-    bool isFollowing() const { return isPlaying() && m_extent.grows && m_time >= m_extent.last; }
+    bool isFollowing() const
+    {
+        return isPlaying() && !m_isBackward && !m_loop && m_extent.grows && m_time >= m_extent.last;
+    }
     double speed() const { return m_speed; }
+    bool isBackward() const { return m_isBackward; }
 
-    void play();
+    void play() { start(false); }
+    void playBackward() { start(true); }
+    /// In the direction that it last played in.
+    void resume() { start(m_isBackward); }
     void pause();
     void setSpeed(double speed);
     /// Stays within the extent. A source that grows is shown only at its steps.
@@ -50,15 +66,29 @@ public:
     /// Goes to the end, and plays on from there if the source grows.
     void follow();
 
+    /// Cursor A, which the time on show is compared with.
+    std::optional<Time> mark() const { return m_mark; }
+    void setMark(std::optional<Time> time);
+    /// Playing repeats this stretch, both ends included.
+    std::optional<TimeRange> loop() const { return m_loop; }
+    void setLoop(std::optional<TimeRange> range);
+    const TimeStyle& style() const { return m_style; }
+    void setStyle(const TimeStyle& style);
+
 Q_SIGNALS:
     void timeChanged();
-    /// The extent, the speed, or whether it plays.
+    /// The extent, the speed, the loop, or whether it plays.
     void stateChanged();
+    void markChanged();
+    void styleChanged();
 
 protected:
     void timerEvent(QTimerEvent* event) override;
 
 private:
+    void start(bool backward);
+    /// The nearest time that can be shown.
+    Time showable(Time time) const;
     /// Playing moves by multiples of this.
     Duration quantum() const;
     Time latestTime() const;
@@ -67,6 +97,10 @@ private:
     Extent m_extent;
     Time m_time;
     double m_speed = 1;
+    bool m_isBackward = false;
+    std::optional<Time> m_mark;
+    std::optional<TimeRange> m_loop;
+    TimeStyle m_style;
     double m_owedSeconds = 0;
     QBasicTimer m_timer;
     QElapsedTimer m_sinceTick;

@@ -1,5 +1,7 @@
 #include "app/workspace/frame_pump.h"
 
+#include "app/workspace/changes.h"
+
 #include <algorithm>
 
 namespace rhodes {
@@ -20,6 +22,7 @@ FramePump::FramePump(Clock& clock) : m_clock(clock)
 {
     m_thread.setMaxThreadCount(1);
     connect(&clock, &Clock::timeChanged, this, &FramePump::fetchSoon);
+    connect(&clock, &Clock::markChanged, this, &FramePump::fetchSoon);
 }
 
 FramePump::~FramePump()
@@ -35,11 +38,18 @@ void FramePump::start(std::shared_ptr<FrameSource> source, Moment first)
     m_next = {.metrics = m_moment.asked};
     m_servedTime = m_moment.frame->time();
     m_servedMetrics = m_moment.asked;
+    m_servedComparison = {};
 }
 
 void FramePump::setMetrics(std::vector<MetricId> metrics)
 {
     if (std::exchange(m_next.metrics, std::move(metrics)) != m_next.metrics)
+        fetchSoon();
+}
+
+void FramePump::setChangesOf(std::optional<MetricId> metric)
+{
+    if (std::exchange(m_changesOf, metric) != metric)
         fetchSoon();
 }
 
@@ -65,15 +75,20 @@ void FramePump::fetch()
 {
     if (!m_source || m_isFetching)
         return;
+    const Comparison comparison{m_clock.mark(), m_changesOf};
     const bool hasMetrics = std::ranges::all_of(m_next.metrics, [&](MetricId metric) {
-        return m_moment.holds(metric) || std::ranges::binary_search(m_servedMetrics, metric);
+        return (!comparison.mark && m_moment.holds(metric)) || std::ranges::binary_search(m_servedMetrics, metric);
     });
-    if (hasMetrics && m_servedTime == m_clock.time() && m_next.steps == 0 && m_next.changes.empty())
+    if (hasMetrics && comparison == m_servedComparison && m_servedTime == m_clock.time() && m_next.steps == 0 &&
+        m_next.changes.empty())
         return;
 
     Request request = std::exchange(m_next, {.metrics = m_next.metrics});
     request.time = m_servedTime = m_clock.time();
     m_servedMetrics = request.metrics;
+    request.comparison = m_servedComparison = comparison;
+    if (m_moment.marked && m_moment.marked->time() == comparison.mark && m_moment.asked == request.metrics)
+        request.marked = m_moment.marked;
     m_isFetching = true;
     m_thread.start([this, source = m_source, request = std::move(request)] {
         std::function<void()> deliver;
@@ -98,7 +113,13 @@ Moment FramePump::serve(FrameSource& source, const Request& request)
     const Extent extent = source.extent();
     const Time time =
         request.changes.empty() ? source.stepFrom(request.time, request.steps) : source.stepFrom(extent.last, 1);
-    return Moment::of(source, std::max(time, extent.first), request.metrics);
+    Moment moment = Moment::of(source, std::max(time, extent.first), request.metrics);
+    if (const auto [mark, changesOf] = request.comparison; mark) {
+        moment.marked = request.marked ? request.marked : source.frameAt(*mark, request.metrics);
+        if (changesOf)
+            moment.changes = withChanges(*moment.frame, *moment.marked, *changesOf);
+    }
+    return moment;
 }
 
 void FramePump::receive(const Request& request, Moment moment)

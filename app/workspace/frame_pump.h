@@ -13,6 +13,8 @@ struct Moment {
     std::shared_ptr<const Troubles> troubles;
     std::vector<MetricId> asked; ///< What the frame was filled for, in order.
     Extent extent;
+    FramePtr marked;  ///< The same metrics at the clock's mark, if it has one.
+    FramePtr changes; ///< `frame` with one metric as its change since the mark, if that was asked for.
 
     static Moment of(FrameSource& source, Time time, std::vector<MetricId> metrics);
     bool holds(MetricId metric) const;
@@ -32,6 +34,7 @@ public:
 
     /// In order.
     void setMetrics(std::vector<MetricId> metrics);
+    void setChangesOf(std::optional<MetricId> metric);
     /// Moves the clock by that many samples.
     void step(int steps);
     /// Runs `change` on the source's thread, then moves the clock one step past its end, to show the effect.
@@ -42,11 +45,19 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
+    struct Comparison {
+        std::optional<Time> mark;
+        std::optional<MetricId> changesOf;
+
+        friend bool operator==(const Comparison&, const Comparison&) = default;
+    };
     struct Request {
         Time time;
         std::vector<MetricId> metrics;
         int steps = 0;
         std::vector<std::function<void()>> changes;
+        Comparison comparison;
+        FramePtr marked; ///< Null unless the one at hand will do.
     };
 
     void fetchSoon();
@@ -61,6 +72,8 @@ private:
     Request m_next;
     Time m_servedTime;
     std::vector<MetricId> m_servedMetrics;
+    Comparison m_servedComparison;
+    std::optional<MetricId> m_changesOf;
     bool m_isFetching = false;
     QThreadPool m_thread;
 };

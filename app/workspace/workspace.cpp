@@ -125,10 +125,14 @@ void Workspace::adopt(Opening opening)
         need.second.clear();
     m_history->setRecording(std::move(opening.recording));
     m_pump->start(std::move(opening.source), std::move(opening.first));
-    {
-        const QSignalBlocker quiet(m_clock);
-        m_clock.reset(extent);
-    }
+    QSignalBlocker quiet(m_clock);
+    m_clock.reset(extent);
+    const bool isSimulated = isSimulation() || m_source.mode == SourceMode::ReplayOfSimulated;
+    const double offsetHours = site().type(rootObject).number("utc_offset");
+    m_clock.setStyle(
+        {isSimulated ? TimeStyle::Basis::Elapsed : TimeStyle::Basis::Utc, fromSeconds(offsetHours * 3600)});
+    quiet.unblock();
+    setShowsChanges(false);
     Q_EMIT opened();
     Q_EMIT siteChanged();
     Q_EMIT overlayChanged();
@@ -158,6 +162,22 @@ const FramePtr& Workspace::frame() const
 const std::shared_ptr<const Troubles>& Workspace::troublesPtr() const
 {
     return m_pump->moment().troubles;
+}
+
+const FramePtr& Workspace::markedFrame() const
+{
+    return m_pump->moment().marked;
+}
+
+const FramePtr& Workspace::picturedFrame() const
+{
+    return m_pump->moment().changes ? m_pump->moment().changes : frame();
+}
+
+void Workspace::setShowsChanges(bool showsChanges)
+{
+    m_showsChanges = showsChanges;
+    updateNeeds();
 }
 
 bool Workspace::offers(MetricId metric) const
@@ -213,6 +233,7 @@ void Workspace::updateNeeds()
     for (const auto& need : m_needs)
         metrics.insert(metrics.end(), need.second.begin(), need.second.end());
     m_pump->setMetrics(withHealth(metrics, m_offered));
+    m_pump->setChangesOf(m_showsChanges ? std::optional(m_overlay) : std::nullopt);
 }
 
 std::optional<ObjectId> Workspace::selection() const

@@ -77,6 +77,13 @@ public:
     MetricId overlay() const { return m_overlay; }
     void setOverlay(MetricId metric);
 
+    /// The frame at the clock's mark, filled like the frame on show. Null without a mark, and until it has arrived.
+    const FramePtr& markedFrame() const;
+    /// What pictures colour by the overlay: the frame on show, or its change since the mark.
+    const FramePtr& picturedFrame() const;
+    bool showsChanges() const { return m_showsChanges; }
+    void setShowsChanges(bool showsChanges);
+
     bool isSimulation() const { return m_simulation != nullptr; }
     /// Leaves the object that share of its capacity: 0 fails it and 1 restores it. It acts at the head
     /// of the simulation, so the clock goes there.
@@ -107,6 +114,7 @@ private:
     std::vector<MetricId> m_offered;
     std::map<const QObject*, std::vector<MetricId>> m_needs;
     MetricId m_overlay;
+    bool m_showsChanges = false;
     std::optional<ObjectKey> m_selection;
     std::shared_ptr<RunningSimulation> m_simulation;
     int m_openingOperation = 0;

@@ -29,6 +29,7 @@ public:
 
 SiteTree::SiteTree(rhodes::Panel& panel) : m_workspace(panel.workspace())
 {
+    setObjectName("siteTree");
     setModel(&m_model);
     setItemDelegate(new FixedHeight(this));
     setHeaderHidden(true);
@@ -37,7 +38,6 @@ SiteTree::SiteTree(rhodes::Panel& panel) : m_workspace(panel.workspace())
     setExpandsOnDoubleClick(false);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setContextMenuPolicy(Qt::CustomContextMenu);
-    setViewportMargins(8, 0, 0, 0);
     viewport()->setAttribute(Qt::WA_Hover);
 
     connect(&m_workspace, &Workspace::opened, this, [this] { m_siteIsNew = true; });
@@ -165,7 +165,8 @@ Row SiteTree::rowAt(const QModelIndex& index) const
 
 void SiteTree::drawRow(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
 {
-    const QRectF line(0, option.rect.top(), width() - 16, option.rect.height());
+    const QRectF line(0, option.rect.top(), viewport()->width() - (verticalScrollBar()->isVisible() ? 0 : 8),
+                      option.rect.height());
     const bool selected = selectionModel()->isSelected(index);
     if (selected || (viewport()->underMouse() && line.contains(viewport()->mapFromGlobal(QCursor::pos()))))
         paintRowHighlight(*painter, line, selected);

@@ -64,7 +64,7 @@ void RackElevation::paintDiagram(QPainter& painter)
         paintHeading(painter, tr("Rack"), tr("This site has no racks."));
         return;
     }
-    const QString colouring = toQString(workspace().metrics()[workspace().overlay()].title);
+    const QString colouring = toQString(workspace().picturedFrame()->metrics()[workspace().overlay()].title);
     paintHeading(painter, pathOf(site, *rack), tr("Front view · %1").arg(colouring));
 
     std::vector<ObjectId> mounted;
@@ -96,7 +96,7 @@ void RackElevation::paintDiagram(QPainter& painter)
     const double up = front.height() / std::max(site.slot(*rack).box.size.z, rackUnitMetres);
     const double across = front.width() / 2 / halfWidthMetres;
     paintUnitNumbers(painter, front, lowestMetres, up);
-    const render::Overlay overlay(*workspace().frame(), workspace().overlay());
+    const render::Overlay overlay(*workspace().picturedFrame(), workspace().overlay());
     for (const ObjectId device : mounted) {
         const Box& box = site.slot(device).box;
         const QPointF topLeft(front.center().x() + (box.base.x - box.size.x / 2) * across,
@@ -195,7 +195,7 @@ void RackElevation::paintTallDevice(QPainter& painter, const QRectF& box, Object
 
 QBrush RackElevation::brushFor(ObjectId object, const render::Overlay& overlay) const
 {
-    const Reading reading = read(*workspace().frame(), workspace().overlay(), object);
+    const Reading reading = read(*workspace().picturedFrame(), workspace().overlay(), object);
     if (reading.quality == Quality::Stale)
         return {ink::hatch, Qt::BDiagPattern};
     if (!reading.isCurrent())

@@ -108,6 +108,7 @@ void Inspector::showRows()
         return;
     Sections sections(workspace(), m_object);
     sections.addTrouble(m_events);
+    sections.addComparison();
     sections.addValues(m_trends, [this](MetricId metric) { Q_EMIT chartRequested(metric); });
     sections.addRelations(m_relations);
     sections.addEvents(m_events);

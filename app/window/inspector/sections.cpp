@@ -7,6 +7,8 @@
 #include "app/workspace/kpis.h"
 #include "twin/core/text.h"
 
+#include <QLocale>
+
 namespace rhodes {
 
 namespace {
@@ -29,6 +31,35 @@ QString figureText(const Figure& figure, const FigureSchema& schema)
 Row factRow(const QString& name, const QString& value, const QString& basis = {})
 {
     return {.form = Row::Form::Fact, .text = name, .value = value, .unit = basis, .tip = name + ": " + value};
+}
+
+/// Both values and their difference, in the unit that suits the larger.
+Row comparisonRow(const QString& title, const Metric& metric, const Reading& before, const Reading& now)
+{
+    const auto size = [](const Reading& reading) { return reading.isCurrent() ? std::abs(reading.value) : 0; };
+    const QuantityText larger = formatQuantity(std::max(size(before), size(now)), metric.unit);
+    const int decimals = int(toQString(larger.number).section('.', 1).size());
+    const auto number = [&](double value) {
+        const double shown = convertUnit(value, metric.unit, larger.unit).value_or(value);
+        return QLocale(QLocale::English).toString(shown, 'f', decimals).replace('-', "−");
+    };
+    const auto cell = [&](const Reading& reading) {
+        if (!reading.isCurrent())
+            return QString(reading.quality == Quality::Stale ? "stale" : "none");
+        return metric.type == MetricType::State ? toQString(formatReading(reading, metric)) : number(reading.value);
+    };
+    // Totals over different objects have no meaningful difference.
+    QString difference;
+    if (before.isCurrent() && now.isCurrent() && metric.type != MetricType::State && before.covered == now.covered) {
+        difference = number(std::abs(now.value - before.value));
+        if (difference != number(0))
+            difference.prepend(now.value > before.value ? "+" : "−");
+    }
+    const QString text = larger.unit.empty() ? title : title + ", " + toQString(larger.unit);
+    return {.form = Row::Form::Columns,
+            .text = text,
+            .value = cell(before) + '\t' + cell(now) + '\t' + difference,
+            .tip = text};
 }
 
 } // namespace
@@ -99,7 +130,7 @@ Row Sections::valueRow(MetricId metric) const
     const Metric& definition = m_workspace.metrics()[metric];
     const Reading reading = read(*m_workspace.frame(), metric, m_object);
     Row row{.form = Row::Form::Reading, .isCurrent = reading.isCurrent()};
-    row.text = definition.kind == m_site.kind(m_object) ? shortTitleOf(definition) : toQString(definition.title);
+    row.text = titleFor(definition);
     row.value = readingText(m_workspace, metric, m_object);
     if (!m_workspace.holds(metric))
         return row;
@@ -151,24 +182,66 @@ void Sections::addValues(Trends& trends, const std::function<void(MetricId)>& ch
         m_rows.back() = noteRow("This source has no values for it.");
 }
 
+void Sections::addComparison()
+{
+    const FramePtr& marked = m_workspace.markedFrame();
+    if (!marked)
+        return;
+    const Frame& frame = *m_workspace.frame();
+    const std::optional<ObjectId> then = marked->site().find(m_site.key(m_object));
+    m_rows.push_back(headingRow("Between cursors", toQString(formatDuration(abs(frame.time() - marked->time())))));
+    m_rows.push_back({.form = Row::Form::Columns, .value = "A\tB\tΔ", .isCurrent = false});
+    std::vector<MetricId> metrics = valueMetrics();
+    if (const MetricId health = healthOf(m_site.kind(m_object)); m_workspace.offers(health) && m_object != rootObject)
+        metrics.push_back(health);
+    for (const MetricId metric : metrics) {
+        const Metric& definition = frame.metrics()[metric];
+        m_rows.push_back(comparisonRow(titleFor(definition), definition,
+                                       then ? read(*marked, metric, *then) : Reading(), read(frame, metric, m_object)));
+    }
+    if (const std::optional<Kind> kind = countedKind()) {
+        const auto healthy = [&](const Frame& at, const Troubles& troubles, ObjectId object) {
+            const HealthCount count = countHealth(at, troubles, object, *kind);
+            return Reading{.value = double(count.healthy()),
+                           .quality = count.unknown < count.total ? Quality::Measured : Quality::Missing,
+                           .covered = count.total - count.unknown};
+        };
+        m_rows.push_back(comparisonRow(capitalised(toQString(kindPlural(*kind))) + " healthy", {},
+                                       then ? healthy(*marked, Troubles(*marked), *then) : Reading(),
+                                       healthy(frame, m_workspace.troubles(), m_object)));
+    }
+}
+
+QString Sections::titleFor(const Metric& metric) const
+{
+    return metric.kind == m_site.kind(m_object) ? shortTitleOf(metric) : toQString(metric.title);
+}
+
+std::optional<Kind> Sections::countedKind() const
+{
+    for (const Kind kind : {Kind::Gpu, Kind::Server}) {
+        if (kind != m_site.kind(m_object) && m_workspace.offers(healthOf(kind)) &&
+            !m_site.under(m_object, kind).empty())
+            return kind;
+    }
+    return {};
+}
+
 void Sections::addHealthRows()
 {
     const Kind own = m_site.kind(m_object);
     if (m_workspace.offers(healthOf(own)) && own != Kind::Site)
         m_rows.push_back(valueRow(healthOf(own)));
-    for (const Kind kind : {Kind::Gpu, Kind::Server}) {
-        if (kind == own || !m_workspace.offers(healthOf(kind)) || m_site.under(m_object, kind).empty())
-            continue;
-        const HealthCount count = countHealth(*m_workspace.frame(), m_workspace.troubles(), m_object, kind);
+    if (const std::optional<Kind> kind = countedKind()) {
+        const HealthCount count = countHealth(*m_workspace.frame(), m_workspace.troubles(), m_object, *kind);
         const bool isKnown = count.unknown < count.total;
         m_rows.push_back(
             {.form = Row::Form::Reading,
-             .text = capitalised(toQString(kindPlural(kind))) + " healthy",
+             .text = capitalised(toQString(kindPlural(*kind))) + " healthy",
              .detail = isKnown && count.unknown > 0 ? toQString(withThousands(count.unknown) + " unknown") : "",
              .value = isKnown ? toQString(withThousands(count.healthy())) : "no data",
              .unit = isKnown ? toQString("of " + withThousands(count.total)) : "",
              .isCurrent = isKnown});
-        break;
     }
 }
 

@@ -26,6 +26,8 @@ public:
 
     void addTrouble(const ObjectEvents& events);
     void addValues(Trends& trends, const std::function<void(MetricId)>& chart);
+    /// The values at the clock's mark and at the time on show.
+    void addComparison();
     void addRelations(const Relations& relations);
     void addEvents(const ObjectEvents& events);
     void addEquipment();
@@ -37,6 +39,9 @@ public:
 
 private:
     std::vector<MetricId> valueMetrics() const;
+    QString titleFor(const Metric& metric) const;
+    /// The kind whose healthy objects are counted for this one.
+    std::optional<Kind> countedKind() const;
     Row valueRow(MetricId metric) const;
     void addHealthRows();
     void addNeighbours(std::span<const Neighbour> neighbours);

@@ -108,7 +108,7 @@ Row eventRow(Workspace& workspace, const ToldEvent& told)
             .leadingMark = event.severity,
             .text = titleOf(event),
             .detail = details.join('\n'),
-            .value = timeLabel(workspace.clock().extent(), event.time),
+            .value = timeLabel(workspace.clock(), event.time),
             .tip = (QStringList{toQString(formatTime(event.time))} + details).join('\n'),
             .object = workspace.site().find(event.object),
             .activate = [&workspace, time = event.time] { workspace.goTo(time); }};

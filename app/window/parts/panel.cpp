@@ -14,6 +14,7 @@ Panel::Panel(Workspace& workspace) : m_workspace(workspace)
     connect(&workspace, &Workspace::siteChanged, this, &Panel::refreshNow);
     connect(&workspace, &Workspace::selectionChanged, this, &Panel::refreshNow);
     connect(&workspace, &Workspace::overlayChanged, this, &Panel::refreshNow);
+    connect(&workspace.clock(), &Clock::styleChanged, this, &Panel::refreshSoon);
     connect(&workspace, &Workspace::frameChanged, this, &Panel::refreshSoon);
 }
 

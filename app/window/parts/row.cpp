@@ -61,6 +61,23 @@ QRectF paintRightSide(QPainter& painter, QRectF line, const Row& row, bool selec
     return line;
 }
 
+void paintColumns(QPainter& painter, QRectF line, const Row& row)
+{
+    constexpr double pitch = 48;
+    const QStringList cells = row.value.split('\t');
+    line.setRight(line.right() - pitch * double(cells.size()));
+    paintText(painter, line, row.text, regularFont(), ink::secondary);
+    for (int column = 0; column < cells.size(); ++column) {
+        const bool strong = column == 1 && row.isCurrent;
+        paintText(painter, QRectF(line.right() + pitch * column + 2, line.top(), pitch - 2, line.height()),
+                  cells[column], strong ? boldFont() : regularFont(),
+                  strong          ? ink::primary
+                  : row.isCurrent ? ink::secondary
+                                  : ink::muted,
+                  Qt::AlignRight);
+    }
+}
+
 QColor textColour(const Row& row)
 {
     if (row.form == Form::Link)
@@ -111,6 +128,8 @@ void paintRow(QPainter& painter, const QRectF& box, const Row& row, bool selecte
         painter.setFont(regularFont(11));
         painter.setPen(ink::muted);
         painter.drawText(box.adjusted(row.indent * 14, 4, 0, 0), noteFlags, row.text);
+    } else if (row.form == Form::Columns) {
+        paintColumns(painter, box, row);
     } else if (row.form == Form::Alert) {
         const QColor colour = colourOf(row.leadingMark.value_or(Severity::Info));
         paintPlate(painter, box.adjusted(0, 4, 0, -2), translucent(colour, 0.1F), QPen(translucent(colour, 0.45F), 1));

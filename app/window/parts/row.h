@@ -22,6 +22,7 @@ struct Row {
         Note,  ///< Wrapped text.
         Alert, ///< A plate in the colour of its leading mark.
         Event,
+        Columns, ///< A quiet name, and the tab-separated parts of its value in columns.
     };
 
     Form form = Form::Item;

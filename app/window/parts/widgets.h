@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QPen>
 
 class QAction;
 class QToolButton;

@@ -18,9 +18,11 @@ QString twoDigits(std::int64_t number)
 
 QString offsetLabel(Duration offset, Duration precision)
 {
+    const bool isEarly = offset < Duration::zero();
+    offset = std::chrono::abs(offset);
     const auto days = std::chrono::floor<std::chrono::days>(offset);
     const std::chrono::hh_mm_ss clock(offset - days);
-    QString text = "T+";
+    QString text = isEarly ? "T−" : "T+";
     if (days.count() > 0)
         text += QString("%1d ").arg(days.count());
     if (offset >= std::chrono::hours(1))
@@ -124,14 +126,31 @@ QString utcText(Time time, const QString& format)
     return QLocale::c().toString(QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count(), Qt::UTC), format);
 }
 
-QString timeLabel(const Extent& extent, Time time, Duration precision)
+Duration zoneOffset(const TimeStyle& style, Time time)
 {
-    if (extent.grows)
+    if (style.basis == TimeStyle::Basis::Local)
+        return std::chrono::seconds(QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count()).offsetFromUtc());
+    return style.basis == TimeStyle::Basis::Site ? style.siteOffset : Duration::zero();
+}
+
+QString zoneLabel(Duration offset)
+{
+    const std::chrono::hh_mm_ss parts(offset);
+    QString text = "UTC";
+    if (offset != Duration::zero())
+        text += (parts.is_negative() ? "−" : "+") + QString::number(parts.hours().count());
+    return parts.minutes().count() == 0 ? text : text + ':' + twoDigits(parts.minutes().count());
+}
+
+QString timeLabel(const Clock& clock, Time time, Duration precision)
+{
+    const Extent& extent = clock.extent();
+    if (clock.style().basis == TimeStyle::Basis::Elapsed)
         return offsetLabel(time - extent.start, precision);
     QString format = extent.last - extent.first > std::chrono::days(1) ? "d MMM HH:mm" : "HH:mm";
     if (precision < std::chrono::minutes(1))
         format += precision < std::chrono::seconds(1) ? ":ss.zzz" : ":ss";
-    return utcText(time, format);
+    return utcText(time + zoneOffset(clock.style(), time), format);
 }
 
 std::optional<Severity> markOf(const Troubles& troubles, ObjectId object)

@@ -29,9 +29,13 @@ QString aggregateWord(Aggregate aggregate);
 /// "Simulated · highest of 64 GPUs", "Stale: last read 4 min ago".
 QString provenanceOf(const Frame& frame, MetricId metric, ObjectId object);
 
-/// A simulation's times count from its start ("T+07:00"); a recording's are UTC, with the date if it
-/// spans several days. Seconds and milliseconds show where `precision` is finer than the next unit.
-QString timeLabel(const Extent& extent, Time time, Duration precision = std::chrono::seconds(1));
+/// In the clock's style: "T+07:00", or a time of day, with the date if the source spans several days.
+/// Seconds and milliseconds show where `precision` is finer than the next unit.
+QString timeLabel(const Clock& clock, Time time, Duration precision = std::chrono::seconds(1));
+/// How far ahead of UTC the style's clocks are at that time.
+Duration zoneOffset(const TimeStyle& style, Time time);
+/// "UTC", "UTC−6", "UTC+5:30".
+QString zoneLabel(Duration offset);
 QString utcText(Time time, const QString& format);
 
 /// The mark of the worst trouble in a subtree, if there is any.

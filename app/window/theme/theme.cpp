@@ -4,12 +4,25 @@
 #include <QFile>
 #include <QPainter>
 #include <QPixmapCache>
-#include <QStyleFactory>
+#include <QProxyStyle>
 #include <QSvgRenderer>
 
 namespace rhodes {
 
 namespace {
+
+class QuietStyle : public QProxyStyle {
+public:
+    QuietStyle() : QProxyStyle("Fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* result) const override
+    {
+        if (hint == SH_UnderlineShortcut)
+            return QGuiApplication::keyboardModifiers().testFlag(Qt::AltModifier) ? 1 : 0;
+        return QProxyStyle::styleHint(hint, option, widget, result);
+    }
+};
 
 QByteArray readAsset(const QString& path)
 {
@@ -72,7 +85,7 @@ QString styleSheet()
 
 void applyTheme()
 {
-    QApplication::setStyle(QStyleFactory::create("Fusion"));
+    QApplication::setStyle(new QuietStyle);
     QApplication::setPalette(darkPalette());
     QApplication::setFont(regularFont());
     QApplication::setWindowIcon(iconPixmap("logo", ink::secondary, 128));

@@ -12,6 +12,6 @@ struct TimeTick {
 };
 
 /// At most `most` round times within `range`, for a ruler.
-std::vector<TimeTick> timeTicks(const Extent& extent, TimeRange range, int most);
+std::vector<TimeTick> timeTicks(const Clock& clock, TimeRange range, int most);
 
 } // namespace rhodes

@@ -2,43 +2,49 @@
 
 #include "app/window/parts/panel.h"
 #include "app/workspace/trends.h"
-#include "twin/core/units.h"
 
-class QAction;
-class QComboBox;
+class QMenu;
 
 namespace rhodes {
 
+class ChartLane;
+class Lane;
 class Track;
+class Transport;
 
-/// The bottom panel: the controls of the clock, and the track with the site's headline and the
-/// selection's trend.
+/// The bottom panel: the controls of the clock, and the track with its lanes. These are the jobs, the
+/// charts that the user has pinned or else the site's headline, and the selection's chart or heat map.
 class Timeline : public Panel {
     Q_OBJECT
 public:
     explicit Timeline(Workspace& workspace);
+    ~Timeline() override;
 
-    /// Everything that moves the clock, for a menu. Separators are among them.
-    const QList<QAction*>& commands() const { return m_commands; }
-    /// Charts this metric for the selection, until the overlay changes.
-    void chart(MetricId metric);
+    /// All that moves the clock or changes the lanes, for a menu. Separators are among them.
+    QList<QAction*> commands() const;
+    /// Pins a chart of this metric of the selection, or removes it if it is pinned.
+    void toggleChart(MetricId metric);
 
 private:
     void refresh() override;
     void paintEvent(QPaintEvent* event) override;
-    QAction* addCommand(const QString& text, const QKeySequence& keys, const std::function<void()>& act);
-    QWidget* makeTransport();
-    void changeSpeed(int notches);
-    void showClock();
+    void mousePressEvent(QMouseEvent* event) override;
+    void togglePinned(const Series& series);
+    void listCharts();
+    void fitLanes();
     std::optional<Series> selectionSeries() const;
-    QuantityText valueOf(const Series& series) const;
+    std::vector<Series> chartedSeries() const;
+    /// The buttons that remove the pinned charts.
+    std::vector<std::pair<QRectF, Series>> closeButtons() const;
 
     Track* m_track;
-    QComboBox* m_speed;
-    QAction* m_play = nullptr;
-    QList<QAction*> m_commands;
-    std::optional<MetricId> m_charted;
-    std::vector<Series> m_series;
+    Transport* m_transport;
+    QMenu* m_chartMenu;
+    QAction* m_showsHeat;
+    std::vector<Series> m_pinned;
+    std::map<Series, std::unique_ptr<ChartLane>> m_charts;
+    std::unique_ptr<Lane> m_jobs;
+    std::unique_ptr<Lane> m_heat;
 };
 
 } // namespace rhodes

@@ -13,19 +13,20 @@ namespace rhodes {
 
 namespace {
 
-constexpr double scaleGutter = 68;
 constexpr Duration closestZoom{50};
 
 } // namespace
 
-Track::Track(Workspace& workspace) : Panel(workspace), m_trends(workspace), m_markerInquiry(workspace.history())
+Track::Track(Workspace& workspace) : Panel(workspace), m_markerInquiry(workspace.history())
 {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::ClickFocus);
     setMouseTracking(true);
-    connect(&m_trends, &Trends::changed, this, &Track::redraw);
+    connect(&workspace.clock(), &Clock::styleChanged, this, &Track::redraw);
+    connect(&workspace.clock(), &Clock::markChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.clock(), &Clock::stateChanged, this, qOverload<>(&QWidget::update));
     connect(&workspace, &Workspace::opened, this, [this] {
-        m_series.clear();
+        m_lanes.clear();
         m_markers.clear();
         m_markersAsked = {};
         showAll();
@@ -34,13 +35,37 @@ Track::Track(Workspace& workspace) : Panel(workspace), m_trends(workspace), m_ma
     connect(&workspace, &Workspace::frameChanged, this, qOverload<>(&QWidget::update));
 }
 
-void Track::setSeries(std::vector<Series> series)
+void Track::setLanes(std::vector<Lane*> lanes)
 {
-    if (series == m_series)
+    if (lanes == m_lanes)
         return;
-    m_series = std::move(series);
+    m_lanes = std::move(lanes);
+    for (const Lane* lane : m_lanes)
+        connect(lane, &Lane::changed, this, &Track::redraw, Qt::UniqueConnection);
     refreshNow();
     redraw();
+}
+
+std::vector<std::pair<Lane*, ChartAxes>> Track::shownLanes() const
+{
+    double spare = height() - lanesTop;
+    int stretching = 0;
+    for (const Lane* lane : m_lanes) {
+        spare -= lane->leastHeight();
+        stretching += lane->stretches() ? lane->leastHeight() : 0;
+    }
+    std::vector<std::pair<Lane*, ChartAxes>> shown;
+    ChartAxes band = axes();
+    double top = lanesTop;
+    for (Lane* lane : m_lanes) {
+        if (lane->leastHeight() == 0)
+            continue;
+        band.area.setTop(std::round(top));
+        top += lane->leastHeight() * (lane->stretches() ? 1 + spare / stretching : 1);
+        band.area.setBottom(std::round(top));
+        shown.emplace_back(lane, band);
+    }
+    return shown;
 }
 
 ChartAxes Track::axes() const
@@ -78,7 +103,7 @@ void Track::keepPlayheadInView()
 {
     const Time time = workspace().clock().time();
     if (m_zoom && !m_isScrubbing && (time < m_zoom->from || time > m_zoom->to)) {
-        const Time from = time - m_zoom->length() / 8;
+        const Time from = time - m_zoom->length() * (workspace().clock().isBackward() ? 7 : 1) / 8;
         setZoom({{from, from + m_zoom->length()}});
     }
     update();
@@ -92,7 +117,8 @@ void Track::panBy(double pixels)
 
 void Track::refresh()
 {
-    m_trends.want(m_series, axes().times, std::uint32_t(std::max(16, width() / 3)));
+    for (Lane* lane : m_lanes)
+        lane->want(axes().times, width());
     askForMarkers();
 }
 
@@ -115,6 +141,7 @@ void Track::redraw()
 {
     m_backdrop = {};
     update();
+    Q_EMIT lanesChanged();
 }
 
 const EventMarker* Track::markerAt(QPointF position) const
@@ -124,22 +151,32 @@ const EventMarker* Track::markerAt(QPointF position) const
     return found == m_markers.end() ? nullptr : &*found;
 }
 
-bool Track::event(QEvent* event)
+QString Track::tipAt(QPointF position) const
 {
-    if (event->type() != QEvent::ToolTip)
-        return Panel::event(event);
-    const auto* help = static_cast<QHelpEvent*>(event);
+    const Clock& clock = workspace().clock();
     QStringList lines;
-    if (const EventMarker* marker = markerAt(help->pos())) {
-        lines << timeLabel(workspace().clock().extent(), marker->event.time) + "  " + titleOf(marker->event);
+    if (const EventMarker* marker = markerAt(position)) {
+        lines << timeLabel(clock, marker->event.time) + "  " + titleOf(marker->event);
         if (const auto object = workspace().site().find(marker->event.object))
             lines << pathOf(workspace().site(), *object);
         lines << toQString(marker->event.text);
         if (marker->count > 1)
             lines << "and " + toQString(counted(marker->count - 1, "other event", "other events"));
     }
+    for (const auto& [lane, band] : shownLanes()) {
+        if (const QString tip = band.area.contains(position) ? lane->tipAt(position, band) : ""; !tip.isEmpty())
+            lines = {timeLabel(clock, band.timeAt(position.x())), tip};
+    }
     lines.removeAll(QString());
-    QToolTip::showText(help->globalPos(), plainTip(lines.join('\n')), this);
+    return lines.join('\n');
+}
+
+bool Track::event(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return Panel::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QToolTip::showText(help->globalPos(), plainTip(tipAt(help->pos())), this);
     return true;
 }
 
@@ -152,18 +189,18 @@ void Track::paintEvent(QPaintEvent* /*event*/)
         m_backdrop.setDevicePixelRatio(devicePixelRatio());
         m_backdrop.fill(ink::panel);
         m_backdropTimes = shown.times;
-        std::vector<TrackLane> lanes;
-        lanes.reserve(m_series.size());
-        for (const Series& series : m_series)
-            lanes.push_back({laneMetric(workspace().metrics(), series), m_trends.find(series)});
         QPainter painter(&m_backdrop);
-        paintRuler(painter, shown, clock.extent());
+        paintGrid(painter, shown, clock);
         paintMarkers(painter, shown, m_markers);
-        paintLanes(painter, shown, lanes);
+        for (const auto& [lane, band] : shownLanes()) {
+            lane->paint(painter, band);
+            painter.fillRect(QRectF(0, band.area.top(), width(), 1), ink::divider);
+        }
     }
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_backdrop);
-    paintPlayhead(painter, shown, clock.extent(), std::min(clock.time(), clock.extent().last));
+    if (workspace().isOpen())
+        paintCursors(painter, shown, clock);
 }
 
 void Track::resizeEvent(QResizeEvent* /*event*/)
@@ -176,6 +213,10 @@ void Track::mousePressEvent(QMouseEvent* event)
     m_pointerX = event->position().x();
     if (event->button() != Qt::LeftButton)
         return;
+    if (event->modifiers().testFlag(Qt::ShiftModifier)) {
+        mouseMoveEvent(event);
+        return;
+    }
     if (const EventMarker* marker = markerAt(event->position())) {
         const Event shown = marker->event;
         workspace().goTo(shown.time);
@@ -189,12 +230,28 @@ void Track::mousePressEvent(QMouseEvent* event)
     mouseMoveEvent(event);
 }
 
+void Track::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    for (const auto& [lane, band] : shownLanes()) {
+        if (const auto object =
+                band.area.contains(event->position()) ? lane->objectAt(event->position(), band) : std::nullopt) {
+            workspace().select(object);
+            break;
+        }
+    }
+    if (workspace().selection())
+        Q_EMIT framingRequested();
+}
+
 void Track::mouseMoveEvent(QMouseEvent* event)
 {
     const ChartAxes shown = axes();
     const double x = event->position().x();
+    const Time time = shown.timeAt(std::clamp(x, shown.area.left(), shown.area.right()));
     if (m_isScrubbing)
-        workspace().clock().seek(shown.timeAt(std::clamp(x, shown.area.left(), shown.area.right())));
+        workspace().clock().seek(time);
+    else if (event->buttons().testFlag(Qt::LeftButton) && event->modifiers().testFlag(Qt::ShiftModifier))
+        workspace().clock().setMark(time);
     else if (event->buttons().testAnyFlags(Qt::RightButton | Qt::MiddleButton))
         panBy(x - m_pointerX);
     else
@@ -205,9 +262,10 @@ void Track::mouseMoveEvent(QMouseEvent* event)
 void Track::mouseReleaseEvent(QMouseEvent* /*event*/)
 {
     Clock& clock = workspace().clock();
-    const bool hasMore = clock.extent().grows || clock.time() < clock.extent().last;
+    const bool hasMore = clock.isBackward() ? clock.time() > clock.extent().first
+                                            : clock.extent().grows || clock.time() < clock.extent().last;
     if (std::exchange(m_isScrubbing, false) && m_playsAfterScrubbing && hasMore)
-        clock.play();
+        clock.resume();
 }
 
 void Track::wheelEvent(QWheelEvent* event)
@@ -223,17 +281,6 @@ void Track::wheelEvent(QWheelEvent* event)
     const double x = std::min(event->position().x(), shown.area.right());
     const Time from = shown.timeAt(x) - fromSeconds(seconds * x / shown.area.width());
     setZoom({{from, from + fromSeconds(seconds)}});
-}
-
-Metric laneMetric(const MetricRegistry& metrics, const Series& series)
-{
-    const Metric& metric = metrics[series.metric];
-    if (series.metric != healthOf(metric.kind) || series.object.kind == metric.kind)
-        return metric;
-    return {.title = capitalised(toQString(kindPlural(metric.kind))).toStdString() + " down or degraded",
-            .kind = metric.kind,
-            .type = MetricType::Counter,
-            .possible = {0, std::numeric_limits<double>::max()}};
 }
 
 } // namespace rhodes

@@ -3,8 +3,8 @@
 #include "app/drawing/style.h"
 #include "app/window/parts/widgets.h"
 #include "app/window/parts/wording.h"
+#include "app/window/timeline/lane.h"
 #include "app/window/timeline/time_ticks.h"
-#include "twin/core/units.h"
 
 #include <QPainter>
 
@@ -12,30 +12,42 @@ namespace rhodes {
 
 namespace {
 
-constexpr double scaleWidth = 60;
-
-void paintScale(QPainter& painter, const QRectF& lane, Interval values, const Metric& metric)
+std::vector<TimeTick> ticksOf(const ChartAxes& axes, const Clock& clock)
 {
-    const auto label = [&](double value, double top) {
-        const QString text = toQString(formatReading({.value = value}, metric));
-        paintText(painter, QRectF(lane.right() + 4, top, scaleWidth - 4, 14), text, regularFont(10), ink::muted,
-                  Qt::AlignRight);
-    };
-    label(values.high, lane.top() + 3);
-    label(values.low, lane.bottom() - 17);
+    return timeTicks(clock, axes.times, int(axes.area.width() / 96));
+}
+
+QString cursorLabel(const ChartAxes& axes, const Clock& clock, Time time)
+{
+    const bool isFine = clock.extent().step < std::chrono::seconds(1) || axes.times.length() < std::chrono::seconds(20);
+    return timeLabel(clock, time, Duration(isFine ? 1 : 1000));
+}
+
+/// Gives the plate that holds the label. Empty where the time is out of view.
+QRectF paintCursor(QPainter& painter, const ChartAxes& axes, Time time, const QString& label, const QColor& colour)
+{
+    if (time < axes.times.from || time > axes.times.to)
+        return {};
+    const double x = std::round(axes.x(time));
+    painter.fillRect(QRectF(x, rulerHeight - 4, 1.5, axes.area.height()), colour);
+    // Zeros are the widest digits, so the plate keeps its width as the time runs.
+    QString widest = label;
+    std::ranges::replace_if(widest, [](QChar letter) { return letter.isDigit(); }, '0');
+    const double width = textWidth(widest, boldFont(11)) + 14;
+    const QRectF plate(std::max(0.0, std::min(x - width / 2, axes.area.right() + scaleGutter - 4 - width)), 3, width,
+                       18);
+    paintPlate(painter, plate, colour, Qt::NoPen, 4);
+    paintText(painter, plate, label, boldFont(11), ink::base, Qt::AlignHCenter);
+    return plate;
 }
 
 } // namespace
 
-void paintRuler(QPainter& painter, const ChartAxes& axes, const Extent& extent)
+void paintGrid(QPainter& painter, const ChartAxes& axes, const Clock& clock)
 {
-    for (const TimeTick& tick : timeTicks(extent, axes.times, int(axes.area.width() / 96))) {
-        const double x = std::round(axes.x(tick.time));
-        painter.fillRect(QRectF(x, lanesTop, 1, axes.area.height()), translucent(ink::divider, 0.6F));
-        const double width = textWidth(tick.label, regularFont(11));
-        paintText(painter, QRectF(std::max(6.0, x - width / 2), 2, width, rulerHeight - 2), tick.label, regularFont(11),
-                  ink::muted);
-    }
+    for (const TimeTick& tick : ticksOf(axes, clock))
+        painter.fillRect(QRectF(std::round(axes.x(tick.time)), lanesTop, 1, axes.area.height()),
+                         translucent(ink::divider, 0.6F));
 }
 
 QRectF markerBox(const ChartAxes& axes, const EventMarker& marker)
@@ -69,41 +81,45 @@ void paintMarkers(QPainter& painter, const ChartAxes& axes, std::span<const Even
     }
 }
 
-void paintLanes(QPainter& painter, const ChartAxes& axes, std::span<const TrackLane> lanes)
+void paintCursors(QPainter& painter, const ChartAxes& axes, const Clock& clock)
 {
-    const double height = (axes.area.height() - lanesTop) / double(lanes.size());
-    double top = lanesTop;
-    for (const TrackLane& lane : lanes) {
-        const QRectF box(axes.area.left(), std::round(top), axes.area.width(), height);
-        top += height;
-        painter.fillRect(QRectF(0, box.top(), box.right() + scaleWidth + 8, 1), ink::divider);
-        const auto values = lane.trend ? valueRange(*lane.trend, axes.times, lane.metric) : std::nullopt;
-        if (!values)
-            continue;
-        paintTrend(painter, *lane.trend, {box.adjusted(0, 10, 0, -8), axes.times, *values});
-        paintScale(painter, box, *values, lane.metric);
-    }
-}
-
-void paintPlayhead(QPainter& painter, const ChartAxes& axes, const Extent& extent, Time time)
-{
-    const double x = std::round(std::clamp(axes.x(time), axes.area.left(), axes.area.right()));
+    const auto between = [&](Time one, Time other, double top, double bottom) {
+        const auto across = [&](Time time) {
+            return std::round(std::clamp(axes.x(time), axes.area.left(), axes.area.right()));
+        };
+        return QRectF(QPointF(across(one), top), QPointF(across(other), bottom)).normalized();
+    };
+    const Time now = std::min(clock.time(), clock.extent().last);
     // What has not happened yet at the time on show is dimmed.
-    painter.fillRect(QRectF(x, lanesTop + 1, axes.area.right() - x, axes.area.height()), translucent(ink::panel, 0.5F));
-    if (time < axes.times.from || time > axes.times.to)
-        return;
-    painter.fillRect(QRectF(x, rulerHeight - 4, 1.5, axes.area.height()), ink::accent);
+    painter.fillRect(between(now, axes.times.to, lanesTop + 1, axes.area.bottom()), translucent(ink::panel, 0.4F));
+    if (const auto loop = clock.loop())
+        painter.fillRect(between(loop->from, loop->to, rulerHeight - 1, rulerHeight + 1), ink::accent);
 
-    const bool isFine = extent.step < std::chrono::seconds(1) || axes.times.length() < std::chrono::seconds(20);
-    const QString label = timeLabel(extent, time, Duration(isFine ? 1 : 1000)) + (extent.grows ? "" : " UTC");
-    // Zeros are the widest digits, so the plate keeps its width as the time runs.
-    QString widest = label;
-    std::ranges::replace_if(widest, [](QChar letter) { return letter.isDigit(); }, '0');
-    const double width = textWidth(widest, boldFont(11)) + 14;
-    const QRectF plate(std::clamp(x - width / 2, 0.0, std::max(0.0, axes.area.right() + scaleWidth - width)), 3, width,
-                       18);
-    paintPlate(painter, plate, ink::accent, Qt::NoPen, 4);
-    paintText(painter, plate, label, boldFont(11), ink::base, Qt::AlignHCenter);
+    std::vector<QRectF> plates;
+    QString label = cursorLabel(axes, clock, now);
+    if (clock.style().basis != TimeStyle::Basis::Elapsed)
+        label += ' ' + zoneLabel(zoneOffset(clock.style(), now));
+    if (const auto mark = clock.mark()) {
+        painter.fillRect(between(*mark, now, rulerHeight, axes.area.bottom()), translucent(ink::accent, 0.06F));
+        plates.push_back(paintCursor(painter, axes, *mark, "A " + cursorLabel(axes, clock, *mark), ink::trace));
+        label.prepend("B ");
+    }
+    plates.push_back(paintCursor(painter, axes, now, label, ink::accent));
+
+    const auto putIfFree = [&](const QString& text, double middle, const QColor& colour) {
+        const double width = textWidth(text, regularFont(11));
+        const QRectF box(std::max(6.0, middle - width / 2), 3, width, 18);
+        if (std::ranges::any_of(plates,
+                                [&](const QRectF& plate) { return plate.adjusted(-6, 0, 6, 0).intersects(box); }))
+            return;
+        paintText(painter, box, text, regularFont(11), colour);
+        plates.push_back(box);
+    };
+    if (const auto mark = clock.mark(); mark && between(*mark, now, 0, 1).width() > 0)
+        putIfFree("Δ " + toQString(formatDuration(abs(now - *mark))), between(*mark, now, 0, 1).center().x(),
+                  ink::link);
+    for (const TimeTick& tick : ticksOf(axes, clock))
+        putIfFree(tick.label, std::round(axes.x(tick.time)), ink::muted);
 }
 
 } // namespace rhodes

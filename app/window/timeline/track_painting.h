@@ -10,16 +10,11 @@ inline constexpr int rulerHeight = 24;
 inline constexpr int markerLaneHeight = 28;
 inline constexpr int lanesTop = rulerHeight + markerLaneHeight;
 
-struct TrackLane {
-    Metric metric;
-    std::shared_ptr<const Trend> trend; ///< Null until it has arrived.
-};
-
-/// In all of these, `axes.area` is the whole track but for the scale on its right.
-void paintRuler(QPainter& painter, const ChartAxes& axes, const Extent& extent);
+/// In all of these, `axes.area` is the whole track but for the scales on its right.
+void paintGrid(QPainter& painter, const ChartAxes& axes, const Clock& clock);
 void paintMarkers(QPainter& painter, const ChartAxes& axes, std::span<const EventMarker> markers);
-void paintLanes(QPainter& painter, const ChartAxes& axes, std::span<const TrackLane> lanes);
-void paintPlayhead(QPainter& painter, const ChartAxes& axes, const Extent& extent, Time time);
+/// The playhead, the mark, the loop, and the ruler's labels that these leave room for.
+void paintCursors(QPainter& painter, const ChartAxes& axes, const Clock& clock);
 
 QRectF markerBox(const ChartAxes& axes, const EventMarker& marker);
 
