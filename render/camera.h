@@ -2,6 +2,7 @@
 
 #include "twin/site/geometry.h"
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -59,6 +60,9 @@ struct Camera {
     /// Looking the same way, from just far enough to see all of the box.
     Camera fitted(const Box& box, glm::ivec2 size) const;
 };
+
+/// Bits 0, 1 and 2 of a corner's index choose its side in x, y and z.
+std::array<glm::vec3, 8> cornersOf(const Box& box);
 
 /// A moment of a smooth flight, with `progress` from 0 to 1. It eases in and out, and climbs on a
 /// long journey so that the way stays in sight.

@@ -41,6 +41,7 @@ public:
     Interval scale() const { return m_scale; }
     /// How the objects of one cell combine when they are too small to see apart.
     Aggregate rollUp() const { return m_rollUp; }
+    bool isHealth() const { return m_isHealth; }
     /// Also for the states 0, 1, 2... of a state metric.
     Colour colourOf(double value) const;
 

@@ -26,12 +26,16 @@ struct Trace {
     Colour colour;
     bool dashed = false;
     bool arrows = false; ///< Pointing from the first point to the last.
+
+    friend bool operator==(const Trace&, const Trace&) = default;
 };
 
 /// An image laid over the picture, pixel for pixel. Sprites that share an image share its upload.
 struct Sprite {
     ImagePtr image;
     glm::ivec2 topLeft{0};
+
+    friend bool operator==(const Sprite&, const Sprite&) = default;
 };
 
 /// Everything that one picture shows. A cheap value that can be handed to another thread.

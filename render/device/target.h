@@ -14,7 +14,6 @@ public:
     struct Canvas {
         VkImage image = nullptr;
         VkImageView view = nullptr;
-        glm::ivec2 size{0};
         VkImageLayout finalLayout = VK_IMAGE_LAYOUT_UNDEFINED;
     };
 
@@ -23,8 +22,10 @@ public:
     Target(const Target&) = delete;
     Target& operator=(const Target&) = delete;
 
-    /// Empty while there is nothing to draw on, as in a minimised window.
-    virtual std::optional<Canvas> acquire(glm::ivec2 size) = 0;
+    /// Gives the size that it took, which a window system can dictate. A minimised window's is zero.
+    virtual glm::ivec2 resize(glm::ivec2 size) = 0;
+    /// Empty where the window has changed since `resize`.
+    virtual std::optional<Canvas> acquire() = 0;
     /// Shows the acquired canvas, whose drawing has finished.
     virtual void present() = 0;
 };
@@ -37,7 +38,8 @@ public:
     /// The last picture drawn.
     Image read() const;
 
-    std::optional<Canvas> acquire(glm::ivec2 size) override;
+    glm::ivec2 resize(glm::ivec2 size) override;
+    std::optional<Canvas> acquire() override;
     void present() override {}
 
 private:
@@ -58,7 +60,8 @@ public:
     WindowTarget(const Device& device, VkSurfaceKHR surface, Hooks hooks);
     ~WindowTarget() override;
 
-    std::optional<Canvas> acquire(glm::ivec2 size) override;
+    glm::ivec2 resize(glm::ivec2 size) override;
+    std::optional<Canvas> acquire() override;
     void present() override;
 
 private:

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "render/view.h"
+
+#include <glm/mat4x4.hpp>
+
+namespace rhodes::render {
+
+inline constexpr int shadowMapTexels = 2048;
+
+/// The camera, light and air of one picture, laid out as in shaders/optics.glsl.
+struct Optics {
+    glm::mat4 toClip{1};
+    glm::mat4 toShadow{1};
+    glm::vec3 origin{0};
+    float shadowTexelMetres = 0;
+    glm::vec3 eye{0};
+    float focalPixels = 1;
+    glm::vec3 sun{0, 0, 1};
+    float pixelRatio = 1;
+    glm::vec3 haze{0};
+    float indoors = 0;
+    glm::vec2 size{0};
+    glm::vec2 hazeRamp{0};
+    glm::vec2 depthToReciprocal{0};
+};
+
+Optics opticsOf(const View& view, bool isIndoors);
+
+} // namespace rhodes::render

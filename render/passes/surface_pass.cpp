@@ -1,0 +1,155 @@
+#include "render/passes/surface_pass.h"
+
+#include <spirv/fast.frag.h>
+#include <spirv/full.frag.h>
+#include <spirv/shadow.vert.h>
+#include <spirv/surface.vert.h>
+
+#include <bit>
+
+namespace rhodes::render {
+namespace {
+
+constexpr std::array<VkVertexInputBindingDescription, 2> surfaceStreams{
+    {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX}, {1, sizeof(Instance), VK_VERTEX_INPUT_RATE_INSTANCE}}};
+
+constexpr std::array<VkVertexInputAttributeDescription, 11> surfaceAttributes{{
+    {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)},
+    {1, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Instance, placement.base)},
+    {2, 1, VK_FORMAT_R32G32B32_SFLOAT, offsetof(Instance, placement.size)},
+    {3, 1, VK_FORMAT_R32G32_SFLOAT, offsetof(Instance, placement.xAxis)},
+    {4, 0, VK_FORMAT_R8G8B8A8_SINT, offsetof(Vertex, normal)},
+    {5, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(Vertex, colour)},
+    {6, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(Vertex, lineColour)},
+    {7, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Vertex, pattern)},
+    {8, 1, VK_FORMAT_R8G8B8A8_UNORM, offsetof(Instance, tint)},
+    {9, 1, VK_FORMAT_R8G8B8A8_UNORM, offsetof(Instance, veilTint)},
+    {10, 1, VK_FORMAT_R32_SFLOAT, offsetof(Instance, veil)},
+}};
+
+constexpr Program surfaceProgram(Finish finish, bool isSheer)
+{
+    const bool isFull = finish == Finish::Full;
+    return {.vertexShader = surfaceVert,
+            .fragmentShader = isFull ? std::span<const std::uint32_t>(fullFrag) : fastFrag,
+            .streams = surfaceStreams,
+            .attributes = surfaceAttributes,
+            .depth = depthFormat,
+            .samples = isFull ? fullSamples : VK_SAMPLE_COUNT_1_BIT,
+            .cullsBacks = true,
+            .blends = isSheer};
+}
+
+constexpr Program fastSolid = surfaceProgram(Finish::Fast, false);
+constexpr Program fastSheer = surfaceProgram(Finish::Fast, true);
+constexpr Program fullSolid = surfaceProgram(Finish::Full, false);
+constexpr Program fullSheer = surfaceProgram(Finish::Full, true);
+constexpr Program shadowProgram{.vertexShader = shadowVert,
+                                .streams = surfaceStreams,
+                                .attributes = std::span(surfaceAttributes).first(4),
+                                .colour = VK_FORMAT_UNDEFINED,
+                                .depth = depthFormat};
+
+void drawBatches(VkCommandBuffer commands, const auto& batches, Range MeshPart::* triangles)
+{
+    for (const auto& [mesh, instances] : batches) {
+        if (const Range indices = mesh->*triangles; !indices.empty())
+            vkCmdDrawIndexed(commands, indices.count, instances.count, indices.first, int(mesh->vertices.first),
+                             instances.first);
+    }
+}
+
+Frustum frustumOf(const View& view)
+{
+    const float shadowReachMetres = view.finish == Finish::Full ? std::min(10.0F, view.camera.spanMetres() / 3) : 0;
+    return {view.camera, view.size, {0, 0}, view.size, shadowReachMetres};
+}
+
+} // namespace
+
+Shot::Shot(const View& shown, const Tints& tints)
+    : view(shown), list(gather(view, frustumOf(view))), optics(opticsOf(view, list.isIndoors)),
+      instances(tints.apply(list.items))
+{
+    const SceneData& scene = view.scene->data();
+    const glm::vec3 eye = view.camera.eye();
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> keys;
+    keys.reserve(list.items.size());
+    for (const Item& item : list.items) {
+        const glm::vec3 offset = item.placement.base - eye;
+        const std::uint64_t batch = std::uint64_t(scene.meshes[item.mesh].tier) << 28U | item.mesh;
+        keys.emplace_back(batch << 32U | std::bit_cast<std::uint32_t>(glm::dot(offset, offset)), keys.size());
+    }
+    std::ranges::sort(keys);
+    order.reserve(keys.size());
+    for (const auto& [key, index] : keys)
+        order.push_back(index);
+}
+
+SurfacePass::SurfacePass(Painter& painter)
+    : m_painter(painter), m_vertices(painter.gpu(), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT),
+      m_indices(painter.gpu(), VK_BUFFER_USAGE_INDEX_BUFFER_BIT),
+      m_instances(painter.gpu(), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT)
+{
+}
+
+std::vector<SurfacePass::Batch> SurfacePass::load(VkCommandBuffer commands, const Shot& shot, const auto& admits)
+{
+    const SceneData& scene = shot.view.scene->data();
+    if (m_scene != shot.view.scene) {
+        m_vertices.assign(scene.vertices);
+        m_indices.assign(scene.indices);
+        m_scene = shot.view.scene;
+    }
+    std::vector<Batch> batches;
+    std::vector<Instance> instances;
+    instances.reserve(shot.order.size());
+    for (const std::uint32_t index : shot.order) {
+        const MeshPart& mesh = scene.meshes[shot.list.items[index].mesh];
+        if (!admits(mesh, shot.instances[index].placement))
+            continue;
+        if (batches.empty() || batches.back().mesh != &mesh)
+            batches.push_back({&mesh, {std::uint32_t(instances.size()), 0}});
+        ++batches.back().instances.count;
+        instances.push_back(shot.instances[index]);
+    }
+    m_instances.assign(instances);
+    bindStream(commands, 0, m_vertices);
+    bindStream(commands, 1, m_instances);
+    vkCmdBindIndexBuffer(commands, m_indices.get(), 0, VK_INDEX_TYPE_UINT32);
+    return batches;
+}
+
+void SurfacePass::drawFast(VkCommandBuffer commands, const Shot& shot)
+{
+    const auto batches = load(commands, shot, [](const MeshPart&, const Box&) { return true; });
+    m_painter.use(commands, fastSolid);
+    drawBatches(commands, batches, &MeshPart::solid);
+    m_painter.use(commands, fastSheer);
+    drawBatches(commands, batches, &MeshPart::sheer);
+}
+
+void SurfacePass::drawFull(VkCommandBuffer commands, const Shot& shot, glm::ivec2 rows, const Texture& shadowMap)
+{
+    const Frustum band(shot.view.camera, shot.view.size, {0, rows.x}, {shot.view.size.x, rows.y});
+    const auto batches = load(commands, shot, [&](const MeshPart& mesh, const Box& placement) {
+        return band.touches(placement.toOuter(mesh.bounds.centre() * placement.size),
+                            glm::length(mesh.bounds.size() * placement.size) / 2);
+    });
+    m_painter.use(commands, fullSolid, {.shadowMap = &shadowMap});
+    drawBatches(commands, batches, &MeshPart::solid);
+    m_painter.use(commands, fullSheer, {.shadowMap = &shadowMap});
+    drawBatches(commands, batches, &MeshPart::sheer);
+}
+
+void SurfacePass::drawShadows(VkCommandBuffer commands, const Shot& shot, int part, int parts)
+{
+    int turn = 0;
+    const auto batches = load(commands, shot, [&](const MeshPart& mesh, const Box&) {
+        return mesh.castsShadow && mesh.bounds.high.z > 0.01F && turn++ % parts == part;
+    });
+    m_painter.use(commands, shadowProgram);
+    drawBatches(commands, batches, &MeshPart::solid);
+}
+
+} // namespace rhodes::render

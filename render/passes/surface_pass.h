@@ -1,0 +1,48 @@
+#pragma once
+
+#include "render/passes/painter.h"
+#include "render/scene/tints.h"
+
+namespace rhodes::render {
+
+inline constexpr VkSampleCountFlagBits fullSamples = VK_SAMPLE_COUNT_4_BIT;
+
+/// All that a view's scene comes to, ready to draw.
+struct Shot {
+    Shot(const View& shown, const Tints& tints);
+
+    View view;
+    DrawList list;
+    Optics optics;
+    std::vector<Instance> instances;  ///< One for each item.
+    std::vector<std::uint32_t> order; ///< The items by tier and mesh, and then from near to far.
+};
+
+/// Draws the scene's meshes, as instances.
+class SurfacePass {
+public:
+    explicit SurfacePass(Painter& painter);
+
+    void drawFast(VkCommandBuffer commands, const Shot& shot);
+    /// Only what may show in these rows of pixels.
+    void drawFull(VkCommandBuffer commands, const Shot& shot, glm::ivec2 rows, const Texture& shadowMap);
+    /// One of `parts` equal shares of what casts a shadow.
+    void drawShadows(VkCommandBuffer commands, const Shot& shot, int part, int parts);
+
+private:
+    struct Batch {
+        const MeshPart* mesh;
+        Range instances;
+    };
+
+    /// Uploads and binds the items that `admits` keeps. One run has room for one call.
+    std::vector<Batch> load(VkCommandBuffer commands, const Shot& shot, const auto& admits);
+
+    Painter& m_painter;
+    ScenePtr m_scene; ///< Whose meshes are uploaded.
+    Buffer m_vertices;
+    Buffer m_indices;
+    Buffer m_instances;
+};
+
+} // namespace rhodes::render

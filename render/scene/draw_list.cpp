@@ -1,0 +1,323 @@
+#include "render/scene/draw_list.h"
+
+#include "render/scene/skyline.h"
+
+namespace rhodes::render {
+namespace {
+
+// Scales in logical pixels per metre, at which more is shown.
+constexpr float racksApart = 3.2F;
+constexpr float racksOpen = 24;
+constexpr float racksUnveiled = 42;
+constexpr float fittingsShow = 48;
+constexpr float cellsApart = 62;
+
+bool isInLayers(Kind kind, Layers layers)
+{
+    if (kind >= Kind::Grid)
+        return layers.power;
+    if (kind >= Kind::Manifold)
+        return layers.coolant;
+    if (kind >= Kind::Switch)
+        return layers.network;
+    return kind < Kind::Rack || layers.it;
+}
+
+Box unscaled(const Box& box)
+{
+    return {box.base, glm::vec3(1), box.xAxis};
+}
+
+class Gatherer {
+public:
+    Gatherer(const View& view, const Frustum& frustum)
+        : m_view(view), m_site(view.scene->site()), m_scene(view.scene->data()), m_frustum(frustum),
+          m_eye(view.camera.eye()), m_focal(view.camera.focalPixels(view.size) / view.pixelRatio),
+          m_finery(view.finish == Finish::Full ? 1 : 0.55F)
+    {
+    }
+
+    DrawList gather()
+    {
+        ObjectId top = m_view.isolated.value_or(rootObject);
+        if (m_site.kind(top) == Kind::Link)
+            top = m_site.parent(top);
+        if (const auto hall = hallAroundEye(top)) {
+            top = *hall;
+            m_list.isIndoors = true;
+        } else {
+            addScenery(top == rootObject);
+        }
+        m_top = top;
+        if (isCell(m_site, top))
+            add(m_scene.cell, Detail::Far, m_view.scene->box(top), top, Shows::Contents);
+        else
+            visit(top, m_site.box(top));
+        addRacks();
+        return std::move(m_list);
+    }
+
+private:
+    struct Rack {
+        ObjectId object;
+        Box box;
+        float distance;
+    };
+
+    std::optional<ObjectId> hallAroundEye(ObjectId top) const
+    {
+        for (const ObjectId hall : m_site.under(top, Kind::Hall).slice(m_site.objects(Kind::Hall))) {
+            if (holds(m_site.box(hall), m_eye))
+                return hall;
+        }
+        return {};
+    }
+
+    const Look& lookOf(ObjectId object) const { return m_scene.looks[m_site.slotIndex(object)]; }
+    float scaleOf(const Box& box) const { return m_focal / std::max(distanceTo(box, m_eye), 0.01F); }
+
+    Detail plantDetail(float scale) const
+    {
+        scale *= m_finery;
+        return scale < 2.6F ? Detail::Far : (scale < 11 ? Detail::Middle : (scale < 45 ? Detail::Near : Detail::Close));
+    }
+
+    Detail fittingDetail(float scale) const
+    {
+        if (scale < fittingsShow)
+            return Detail::Middle;
+        return scale * m_finery * m_finery < 52 ? Detail::Near : Detail::Close;
+    }
+
+    Item& add(const Shape& shape, Detail detail, const Box& placement, ObjectId object, Shows shows)
+    {
+        return m_list.items.emplace_back(Item{placement, shape.at(detail), object, shows});
+    }
+
+    void addScenery(bool withProps)
+    {
+        const float width = 2 * sightMetres(m_view.camera);
+        add(m_scene.ground, Detail::Far, {{glm::vec2(m_view.camera.target), 0}, {width, width, 1}}, rootObject,
+            Shows::Nothing);
+        if (!withProps)
+            return;
+        for (const Prop& prop : m_scene.props) {
+            if (m_frustum.touches(prop.box.base, glm::length(prop.box.size) / 2 + 9))
+                add(prop.shape, plantDetail(scaleOf(prop.box)), prop.box, rootObject, Shows::Nothing);
+        }
+    }
+
+    void visit(ObjectId object, const Box& box)
+    {
+        const Look& look = lookOf(object);
+        if (!m_frustum.touches(box.centre(), look.radiusMetres + 1.5F))
+            return;
+        const Kind kind = m_site.kind(object);
+        if (kind == Kind::Rack) {
+            m_racks.push_back({object, box, distanceTo(box, m_eye)});
+            return;
+        }
+        const float scale = scaleOf(box);
+        bool areRacksDrawn = false;
+        if (isRoom(kind)) {
+            if (!addRoom(object, box, scale))
+                return;
+        } else if (kind == Kind::Row) {
+            areRacksDrawn = addRow(object, box, scale);
+        } else if (kind != Kind::Site && isInLayers(kind, m_view.layers)) {
+            addEquipment(object, box, scale);
+        }
+        for (const ObjectId child : m_site.children(object)) {
+            const Kind childKind = m_site.kind(child);
+            const bool isLost = areRacksDrawn && (childKind == Kind::Rack || childKind == Kind::Busway);
+            if (!isLost && childKind != Kind::Link && !isCell(m_site, child))
+                visit(child, box.toOuter(m_site.slot(child).box));
+        }
+    }
+
+    /// Says whether its contents can be seen.
+    bool addRoom(ObjectId object, const Box& box, float scale)
+    {
+        const Room& room = m_scene.rooms.at(object.index);
+        const Detail detail = plantDetail(scale);
+        const bool isInside = holds(box, m_eye);
+        if (room.isAlwaysClosed || (m_view.layers.roofs && !isInside)) {
+            add(room.shell, detail, unscaled(box), object, Shows::Itself);
+            return false;
+        }
+        add(lookOf(object).alone, detail, unscaled(box), object, Shows::Itself);
+        if (isInside)
+            add(room.ceiling, detail, unscaled(box), object, Shows::Nothing);
+        for (const Wall& wall : room.walls) {
+            // A wall sinks as the eye comes round to its outside, so that it never hides the room.
+            const glm::vec3 eye = toInner(wall.box, m_eye);
+            const float rise = isInside ? 1 : glm::smoothstep(0.02F, 0.2F, -eye.y / glm::length(eye));
+            if (rise == 0 || (!isInside && !wall.isOuter && object != m_top))
+                continue;
+            Box placement = unscaled(wall.box);
+            placement.size.z = glm::mix(cutHeightMetres / wall.box.size.z, 1.0F, rise);
+            add(wall.shape, detail, placement, object, Shows::Itself);
+        }
+        return true;
+    }
+
+    /// Says whether it has drawn the row's racks, as one block.
+    bool addRow(ObjectId row, const Box& box, float scale)
+    {
+        const std::optional<RowBlock>& block = m_scene.rowBlocks[m_site.indexInKind(row)];
+        if (!block || !m_view.layers.it)
+            return false;
+        const Box placement = box.toOuter(block->box);
+        if (scale >= racksApart) {
+            add(block->shade, Detail::Middle, unscaled(placement), row, Shows::Nothing);
+            return false;
+        }
+        Item& item = add(m_scene.rowBlock, Detail::Far, placement, row, Shows::Contents);
+        item.veiledBy = row;
+        item.veil = 1;
+        return true;
+    }
+
+    void addEquipment(ObjectId object, const Box& box, float scale)
+    {
+        const Kind kind = m_site.kind(object);
+        const Look& look = lookOf(object);
+        if (kind == Kind::Tray || kind == Kind::Busway || (kind == Kind::Loop && box.base.z < 0)) {
+            addRun(object, box, scale);
+            return;
+        }
+        const bool isDevice = kind == Kind::Server || kind == Kind::Switch;
+        const bool showsCells = isDevice && addCells(object, box, scale);
+        add(look.alone, isDevice ? fittingDetail(scale) : plantDetail(scale), unscaled(box), object,
+            kind == Kind::Yard || kind == Kind::Loop ? Shows::Itself : (showsCells ? Shows::Nothing : Shows::Contents));
+        if (kind == Kind::Battery && !look.isModel) {
+            Box gauge = box.toOuter(chargeGauge(box.size));
+            gauge.size.z = 1;
+            add(m_scene.gauge, Detail::Far, gauge, object, Shows::Charge);
+        }
+    }
+
+    /// From the air, runs would hide the racks and shimmer. They thin away instead, later where IT is off.
+    void addRun(ObjectId run, const Box& box, float scale)
+    {
+        const bool isBusway = m_site.kind(run) == Kind::Busway;
+        const float boosted = m_view.layers.it && run != m_top ? scale : scale * 12;
+        const float girth = isBusway ? glm::smoothstep(20.0F, 60.0F, boosted)
+                                     : std::min(glm::smoothstep(2.5F, 5.0F, boosted), 0.36F + boosted / 70);
+        if (girth < 0.1F)
+            return;
+        const Detail detail = scale < 14 ? Detail::Far : fittingDetail(scale * m_finery);
+        add(lookOf(run).alone, detail, {box.base, {1, girth, girth}, box.xAxis}, run, Shows::Itself);
+    }
+
+    void addRacks()
+    {
+        std::optional<Skyline> skyline;
+        if (m_eye.z < 3 && m_view.layers.it) {
+            std::ranges::sort(m_racks, {}, &Rack::distance);
+            skyline.emplace(m_eye);
+        }
+        for (const Rack& rack : m_racks) {
+            const float scale = m_focal / std::max(rack.distance, 0.01F);
+            if (scale >= fittingsShow && rack.object != m_top)
+                addDrops(rack, scale);
+            if (!skyline || lookOf(rack.object).isModel || skyline->admit(rack.box))
+                addRack(rack, scale);
+        }
+    }
+
+    void addDrops(const Rack& rack, float scale)
+    {
+        const RackLook& look = m_scene.racks[m_site.indexInKind(rack.object)];
+        const Layers layers = m_view.layers;
+        // The runs belong to the hall, so without it the drops would hang in the air.
+        if (scale * m_finery < fittingsShow || m_site.kind(m_top) == Kind::Row)
+            return;
+        for (const auto& [shape, isOn] : {std::pair(&look.cableDrop, layers.network),
+                                          {&look.powerDrop, layers.power},
+                                          {&look.coolantBranch, layers.coolant}}) {
+            if (*shape && isOn)
+                add(**shape, fittingDetail(scale / 2), unscaled(rack.box), rack.object, Shows::Nothing);
+        }
+    }
+
+    void addRack(const Rack& rack, float scale)
+    {
+        const Look& look = lookOf(rack.object);
+        const bool hasCabinet = m_view.layers.it;
+        const bool isOpen = scale >= (hasCabinet ? racksOpen : racksOpen / 2) && !look.isModel;
+        const std::size_t first = m_list.items.size();
+        if (hasCabinet) {
+            const bool isHemmedIn = m_scene.racks[m_site.indexInKind(rack.object)].isHemmedIn && rack.object != m_top;
+            add(isHemmedIn ? look.hemmedIn : look.alone, isOpen ? fittingDetail(scale) : Detail::Far,
+                unscaled(rack.box), rack.object, Shows::Contents);
+        }
+        if (isOpen)
+            addContents(rack, scale, hasCabinet);
+        const float veil = hasCabinet ? 1 - glm::smoothstep(racksOpen, racksUnveiled, scale) : 0;
+        for (Item& item : std::span(m_list.items).subspan(first)) {
+            item.veiledBy = rack.object;
+            item.veil = veil;
+        }
+    }
+
+    void addContents(const Rack& rack, float scale, bool hasCabinet)
+    {
+        const glm::vec3 eye = toInner(rack.box, m_eye);
+        for (const ObjectId child : m_site.children(rack.object)) {
+            const Kind kind = m_site.kind(child);
+            const bool facesEye = (kind == Kind::Door ? eye.y : -eye.y) > rack.box.size.y / 2 - 0.1F;
+            if ((hasCabinet && !facesEye) || kind == Kind::Link || kind == Kind::Gpu ||
+                !isInLayers(kind, m_view.layers))
+                continue;
+            const Box box = rack.box.toOuter(m_site.slot(child).box);
+            if (!m_frustum.touches(box.centre(), lookOf(child).radiusMetres + 0.1F))
+                continue;
+            const bool showsCells = addCells(child, box, scale);
+            add(hasCabinet ? lookOf(child).hemmedIn : lookOf(child).alone, fittingDetail(scale), unscaled(box), child,
+                showsCells ? Shows::Nothing : Shows::Contents);
+        }
+    }
+
+    /// Says whether it has drawn any.
+    bool addCells(ObjectId holder, const Box& box, float scale)
+    {
+        // Seen along an aisle, cells are narrower than their distance says.
+        const glm::vec3 eye = toInner(box, m_eye);
+        const float squareness = std::abs(eye.y) / glm::length(glm::vec2(eye));
+        if (scale * std::min(1.0F, 2.2F * squareness) < cellsApart || lookOf(holder).isModel)
+            return false;
+        const std::size_t before = m_list.items.size();
+        for (const ObjectId child : m_site.children(holder)) {
+            if (isCell(m_site, child))
+                add(m_scene.cell, Detail::Far, box.toOuter(cellOnFace(box.size, m_site.slot(child).box)), child,
+                    Shows::Contents);
+        }
+        return m_list.items.size() > before;
+    }
+
+    const View& m_view;
+    const Site& m_site;
+    const SceneData& m_scene;
+    const Frustum& m_frustum;
+    glm::vec3 m_eye;
+    float m_focal;
+    float m_finery; ///< Scales the detail that carries no facts.
+    ObjectId m_top;
+    std::vector<Rack> m_racks;
+    DrawList m_list;
+};
+
+} // namespace
+
+float sightMetres(const Camera& camera)
+{
+    return 8 * camera.spanMetres() + 1500;
+}
+
+DrawList gather(const View& view, const Frustum& frustum)
+{
+    return Gatherer(view, frustum).gather();
+}
+
+} // namespace rhodes::render

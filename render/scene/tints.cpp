@@ -1,0 +1,121 @@
+#include "render/scene/tints.h"
+
+namespace rhodes::render {
+namespace {
+
+constexpr Colour noTint{0, 0, 0, 0};
+constexpr Colour staleTint{staleColour.red, staleColour.green, staleColour.blue, 128};
+
+/// The view's frame, or an empty one where it has none for this revision of the site.
+FramePtr frameOf(const View& view)
+{
+    if (view.frame && view.frame->sitePtr() == view.scene->sitePtr())
+        return view.frame;
+    return std::make_shared<Frame>(view.scene->sitePtr(),
+                                   view.frame ? view.frame->metricsPtr() : MetricRegistry::builtin(), Time());
+}
+
+bool isComputing(Kind kind)
+{
+    return kind == Kind::Row || kind == Kind::Rack || kind == Kind::Server || kind == Kind::Gpu;
+}
+
+} // namespace
+
+Tints::Tints(const View& view)
+    : m_site(view.scene->sitePtr()), m_frame(frameOf(view)),
+      m_metric(view.overlay.index < m_frame->metrics().all().size() ? view.overlay : healthOf(Kind::Rack)),
+      m_overlay(*m_frame, m_metric), m_troubles(*m_frame)
+{
+}
+
+std::vector<Instance> Tints::apply(std::span<const Item> items) const
+{
+    std::vector<Instance> instances;
+    instances.reserve(items.size());
+    Colour veilTint = noTint;
+    for (const Item& item : items) {
+        Instance& instance = instances.emplace_back(Instance{item.placement, noTint, noTint, item.veil});
+        if (item.shows == Shows::Charge)
+            fillGauge(item.object, instance);
+        else if (item.shows != Shows::Nothing)
+            instance.tint = tintOf(item.object, item.shows);
+        // A rack comes before its contents.
+        if (item.object == item.veiledBy)
+            veilTint = instance.tint;
+        if (item.veil > 0)
+            instance.veilTint = veilTint;
+    }
+    return instances;
+}
+
+Colour Tints::tintOf(ObjectId object, Shows shows) const
+{
+    const Health health = healthShownBy(object, shows);
+    if (health == Health::Down)
+        return downColour;
+    const std::optional<Reading> reading = readingOf(object, shows);
+    // A hot GPU is degraded too, and then its temperature says more.
+    if (health == Health::Degraded && (!reading || !reading->isCurrent() || m_overlay.isHealth()))
+        return degradedColour;
+    if (!reading)
+        return noTint;
+    return reading->quality == Quality::Stale ? staleTint : m_overlay.colourOf(reading->value);
+}
+
+std::optional<Reading> Tints::readingOf(ObjectId object, Shows shows) const
+{
+    const Kind kind = m_frame->metrics()[m_metric].kind;
+    if (m_site->kind(object) == kind)
+        return read(*m_frame, m_metric, object);
+    if (shows == Shows::Itself)
+        return {};
+    if (m_site->subtreeEnd(object).index > object.index + 1) {
+        if (const Reading inside = read(*m_frame, m_metric, object, m_overlay.rollUp()); inside.total > 0)
+            return inside;
+    }
+    // A GPU's cell shows its server's or rack's value, where that is what the overlay is about.
+    if (isComputing(m_site->kind(object)) || isCell(*m_site, object)) {
+        if (const auto owner = m_site->enclosing(object, kind))
+            return read(*m_frame, m_metric, *owner);
+    }
+    return {};
+}
+
+Health Tints::healthShownBy(ObjectId object, Shows shows) const
+{
+    const auto ownHealth = [&](ObjectId owner) {
+        const auto under = m_troubles.under(owner);
+        return !under.empty() && under.front().object == owner ? under.front().health : Health::Ok;
+    };
+    if (m_troubles.all().empty() || shows == Shows::Itself)
+        return ownHealth(object);
+    Health worst = Health::Ok;
+    if (isCell(*m_site, object))
+        worst = ownHealth(m_site->parent(object));
+    // A link at fault glows along its route instead: it is no reason to hide a rack's data.
+    for (const Trouble& trouble : m_troubles.under(object)) {
+        if (m_site->kind(trouble.object) != Kind::Link)
+            worst = std::max(worst, trouble.health);
+        if (worst == Health::Down)
+            break;
+    }
+    return worst;
+}
+
+void Tints::fillGauge(ObjectId battery, Instance& gauge) const
+{
+    static const MetricId charge = builtinMetric("battery.charge");
+    const Reading reading = read(*m_frame, charge, battery);
+    if (!reading.isCurrent()) {
+        gauge.tint = reading.quality == Quality::Stale ? staleTint : missingColour;
+        return;
+    }
+    Box& bar = gauge.placement;
+    const float share = std::clamp(float(reading.value) / 100, 0.0F, 1.0F);
+    bar.base = bar.toOuter({bar.size.x * (share - 1) / 2, 0, 0});
+    bar.size.x *= share;
+    gauge.tint = m_metric == charge ? m_overlay.colourOf(reading.value) : hue::charge;
+}
+
+} // namespace rhodes::render

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "render/overlay.h"
+#include "render/scene/draw_list.h"
+#include "twin/state/roll_up.h"
+
+namespace rhodes::render {
+
+/// An item as the vertex shader takes it. A colour's alpha says what it means: 0 is no tint, 128 is
+/// stale, and 255 is the colour itself.
+struct Instance {
+    Box placement;
+    Colour tint;
+    Colour veilTint;
+    float veil = 0;
+
+    friend bool operator==(const Instance& a, const Instance& b)
+    {
+        return a.tint == b.tint && a.veilTint == b.veilTint && a.placement.size == b.placement.size;
+    }
+};
+
+/// Turns the state in a view's frame into colours.
+class Tints {
+public:
+    explicit Tints(const View& view);
+
+    /// In the same order as the items.
+    std::vector<Instance> apply(std::span<const Item> items) const;
+
+private:
+    Colour tintOf(ObjectId object, Shows shows) const;
+    std::optional<Reading> readingOf(ObjectId object, Shows shows) const;
+    Health healthShownBy(ObjectId object, Shows shows) const;
+    void fillGauge(ObjectId battery, Instance& gauge) const;
+
+    SitePtr m_site;
+    FramePtr m_frame;
+    MetricId m_metric;
+    Overlay m_overlay;
+    Troubles m_troubles;
+};
+
+} // namespace rhodes::render

@@ -1,0 +1,115 @@
+#include "render/viewpoints.h"
+
+#include "render/scene/scene_data.h"
+
+namespace rhodes::render {
+namespace {
+
+float yawTowards(glm::vec3 direction)
+{
+    return std::atan2(-direction.x, direction.y);
+}
+
+/// The clear floor in front of a rack, up to a few metres.
+float aisleMetres(const Site& site, ObjectId rack)
+{
+    const Box box = site.box(rack);
+    const ObjectId place = site.enclosing(rack, Kind::Hall).value_or(rootObject);
+    float clear = 5;
+    for (const ObjectId other : site.under(place, Kind::Rack).slice(site.objects(Kind::Rack))) {
+        const Box otherBox = site.box(other);
+        const glm::vec3 offset = toInner(box, otherBox.base);
+        if (std::abs(offset.x) < 3 && offset.y < -box.size.y * 0.9F)
+            clear = std::min(clear, -offset.y - (box.size.y + otherBox.size.y) / 2);
+    }
+    while (place != rootObject && clear > 1 &&
+           !holds(site.box(place), box.toOuter({0, -box.size.y / 2 - clear - 0.3F, 1})))
+        clear -= 0.25F;
+    return std::max(clear, 0.6F);
+}
+
+Camera fromAisle(const Scene& scene, ObjectId object, ObjectId rack)
+{
+    const Box box = scene.box(object);
+    const bool isRack = object == rack;
+    const float side = scene.site().kind(object) == Kind::Door ? 1 : -1;
+    const bool isWhole = box.size.z > 1;
+    const float wanted = isWhole ? 3.1F : (isCell(scene.site(), object) ? 0.8F : 1.25F);
+    // Where the aisle is too narrow to stand back, look along it.
+    const float room = side < 0 ? aisleMetres(scene.site(), rack) - 0.35F : 1.2F;
+    const float angle = std::clamp(std::acos(std::min(room / wanted, 1.0F)), isRack ? 0.9F : 0.35F, 1.25F);
+    return {.target = box.toOuter({0, side * box.size.y / 2, box.size.z * (isWhole ? 0.6F : 0.5F)}),
+            .distanceMetres = wanted,
+            .yaw = yawTowards(box.turned({-std::sin(angle), -side * std::cos(angle), 0})),
+            .pitch = isWhole ? 0.06F : 0.14F,
+            .fieldOfView = isWhole ? 1.05F : 0.8F};
+}
+
+/// Closes in until the site's own things fill the picture, which its bounding box would not.
+Camera tightened(Camera camera, std::span<const glm::vec3> points, glm::ivec2 size)
+{
+    for (int round = 0; round < 8 && !points.empty(); ++round) {
+        glm::vec2 low(std::numeric_limits<float>::max());
+        glm::vec2 high(-low);
+        for (const glm::vec3 point : points) {
+            const glm::vec2 pixel = camera.project(point, size).value_or(glm::vec2(size) / 2.0F);
+            low = glm::min(low, pixel);
+            high = glm::max(high, pixel);
+        }
+        const glm::vec2 filled = (high - low) / glm::vec2(size);
+        camera.target = camera.unproject((low + high) / 2.0F, size);
+        camera.distanceMetres *= glm::mix(1.0F, std::max({filled.x / 0.96F, filled.y / 0.92F, 0.2F}), 0.7F);
+    }
+    return camera;
+}
+
+} // namespace
+
+Camera homeView(const Scene& scene, glm::ivec2 size)
+{
+    const Site& site = scene.site();
+    std::vector<glm::vec3> points;
+    for (const ObjectId child : site.children(rootObject)) {
+        if (site.kind(child) != Kind::Road)
+            std::ranges::copy(cornersOf(scene.box(child)), std::back_inserter(points));
+    }
+    size = glm::max(size, 1);
+    return tightened(Camera{.yaw = 0.42F, .pitch = 0.68F}.fitted(scene.box(rootObject), size), points, size);
+}
+
+Camera focusOn(const Scene& scene, ObjectId object, const Camera& current, glm::ivec2 size)
+{
+    size = glm::max(size, 1);
+    Box box = scene.box(object);
+    if (current.mode == CameraMode::Plan) {
+        box.size = glm::max(box.size, {4, 4, 0});
+        return current.fitted(box, size);
+    }
+    if (object == rootObject)
+        return homeView(scene, size);
+    if (const auto rack = scene.site().enclosing(object, Kind::Rack))
+        return fromAisle(scene, object, *rack);
+    // Some surroundings show where a small thing is.
+    box.size += glm::vec3(4, 4, 0);
+    return Camera{.yaw = current.yaw, .pitch = std::clamp(current.pitch, 0.6F, 1.1F)}.fitted(box, size);
+}
+
+Camera walkerAt(const Scene& scene, const Camera& current)
+{
+    const Site& site = scene.site();
+    Camera standing = current;
+    const auto racks = site.objects(Kind::Rack);
+    if (!racks.empty()) {
+        const ObjectId rack = std::ranges::min(
+            racks, {}, [&](ObjectId one) { return glm::distance(site.box(one).base, current.target); });
+        const Box box = site.box(rack);
+        standing.target = box.toOuter({0, -box.size.y / 2 - std::min(aisleMetres(site, rack) / 2, 1.3F), 0});
+        // Along the aisle, in the direction that has more of it.
+        const Box place = scene.box(site.enclosing(rack, Kind::Hall).value_or(rootObject));
+        standing.yaw = yawTowards(box.turned({toInner(box, place.base).x < 0 ? -1 : 1, 0, 0}));
+    }
+    standing.mode = CameraMode::Orbit;
+    return standing.withMode(CameraMode::Walk);
+}
+
+} // namespace rhodes::render
