@@ -8,6 +8,8 @@ Command sitesCommand();
 Command listCommand();
 Command queryCommand();
 Command eventsCommand();
+Command infoCommand();
+Command clipCommand();
 Command ingestCommand();
 
 inline std::vector<Command> allCommands()
@@ -17,6 +19,8 @@ inline std::vector<Command> allCommands()
         listCommand(),
         queryCommand(),
         eventsCommand(),
+        infoCommand(),
+        clipCommand(),
         ingestCommand(),
     };
 }

@@ -1,7 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "importers/tables/cell_text.h"
 #include "twin/core/csv.h"
 #include "twin/core/text.h"
+#include "twin/recording/clip.h"
 #include "twin/recording/playback.h"
 #include "twin/recording/recorded_paths.h"
 #include "twin/state/roll_up.h"
@@ -9,10 +11,12 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <set>
+
 namespace rhodes {
 namespace {
 
-/// What both commands start from: the recording, and the part of it that was asked for.
+/// What each command starts from: the recording, and the part of it that was asked for.
 struct Excerpt {
     explicit Excerpt(const Arguments& arguments)
         : recording(Recording::open(arguments.text("REC"))), paths(*recording),
@@ -206,10 +210,16 @@ ExitCode runQuery(const Arguments& arguments)
 ExitCode printEvents(const Arguments& arguments)
 {
     const Excerpt excerpt(arguments);
+    std::set<ObjectKey> jobsUnder;
+    for (const Job& job : arguments.has("--under") ? excerpt.recording->jobs(allTime) : std::vector<Job>()) {
+        const auto isUnder = [&](ObjectKey server) { return excerpt.paths.contains(excerpt.under, server, job.during.from); };
+        if (std::ranges::any_of(job.servers, isUnder))
+            jobsUnder.insert(job.key);
+    }
     ResultBuffer output;
     output.text() += "id,time,object,type,severity,cause,text\n";
     excerpt.recording->forEachEvent(excerpt.range, [&](const Event& event) {
-        if (!excerpt.paths.contains(excerpt.under, event.object, event.time))
+        if (!excerpt.paths.contains(excerpt.under, event.object, event.time) && !jobsUnder.contains(event.object))
             return;
         output.text() += fmt::format("{},{},{},{},{},{},{}\n", event.id.number, formatTime(event.time),
                                      csvCell(excerpt.paths.path(event.object, event.time)), csvCell(event.type),
@@ -217,6 +227,44 @@ ExitCode printEvents(const Arguments& arguments)
                                      event.cause ? std::to_string(event.cause->number) : "", csvCell(event.text));
     });
     output.flush();
+    return ExitCode::Success;
+}
+
+ExitCode writeClip(const Arguments& arguments)
+{
+    const Excerpt excerpt(arguments);
+    const std::string& file = arguments.text("--output");
+    const TerminalProgress terminal("Clipping");
+    clipRecording(*excerpt.recording, excerpt.range, file, arguments.replace(), terminal.progress(),
+                  std::array<std::filesystem::path, 1>{arguments.text("REC")});
+    const TimeRange span = Recording::open(file)->span();
+    printMessage(fmt::format("{}: {} from {}", file, formatDuration(span.length()), formatTime(span.from)));
+    return ExitCode::Success;
+}
+
+ExitCode printInfo(const Arguments& arguments)
+{
+    const RecordingPtr recording = Recording::open(arguments.text("REC"));
+    const TimeRange span = recording->span();
+    const SitePtr site = recording->site();
+    std::string text = fmt::format("site     {}: {}, {}\n", plainText(site->title()), counted(site->count(Kind::Server), "server", "servers"),
+                                   counted(site->count(Kind::Gpu), "GPU", "GPUs"));
+    if (span.length() > Duration())
+        text += fmt::format("time     {} to {} ({})\n", formatTime(span.from), formatTime(span.to - Duration(1)),
+                            formatDuration(span.length() - Duration(1)));
+    text += fmt::format("events   {}\njobs     {}\n", withThousands(recording->eventCounts(allTime, 1).front().count),
+                        withThousands(std::ssize(recording->jobs(allTime))));
+    for (const Source& source : recording->sources()) {
+        text += fmt::format("source   {} ({}", plainText(source.name), source.origin == Origin::Simulated ? "simulated" : "measured");
+        if (!source.zone.empty())
+            text += ", read in " + plainText(source.zone);
+        if (source.clockOffset != Duration())
+            text += fmt::format(", clock offset {:+}s", toSeconds(source.clockOffset));
+        text += ")\n";
+    }
+    for (const MetricsPtr metrics = recording->metrics(); const MetricId id : recording->recordedMetrics())
+        text += fmt::format("metric   {}\n", plainText((*metrics)[id].name));
+    printResult(text);
     return ExitCode::Success;
 }
 
@@ -244,6 +292,20 @@ Command queryCommand()
 Command eventsCommand()
 {
     return {"events", "Print a recording's events as CSV", excerptOptions(), printEvents};
+}
+
+Command clipCommand()
+{
+    std::vector<Option> options = excerptOptions();
+    std::erase_if(options, [](const Option& option) { return option.name == "--under"; });
+    options.push_back({"-o,--output", "REC", "The recording to write", Option::Form::Required});
+    options.push_back(forceOption());
+    return {"clip", "Write a range of a recording as one file to hand on", std::move(options), writeClip};
+}
+
+Command infoCommand()
+{
+    return {"info", "Print a recording's site, time, sources and metrics", {excerptOptions().front()}, printInfo};
 }
 
 } // namespace rhodes

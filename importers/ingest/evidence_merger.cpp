@@ -153,7 +153,7 @@ std::vector<std::string> EvidenceMerger::finish()
     const TimeRange heard{std::min(m_faultsFrom, first->time), last->time + Duration(1)};
     const FaultHealth health = healthFromFaults(std::move(m_faults), heard.from);
     const SourceId source = m_writer.addSource({"fault log"});
-    m_writer.removeSamples(source);
+    m_writer.clearSource(source);
     m_writer.addSamples(source, health.samples);
     m_writer.addHeard(source, heard);
 

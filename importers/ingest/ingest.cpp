@@ -13,12 +13,6 @@
 namespace rhodes {
 namespace {
 
-/// A share of the whole work.
-Progress partOf(const Progress& whole, double from, double to)
-{
-    return {[&whole, from, to](double fraction) { whole.advance(from + (to - from) * fraction); }, whole.stop};
-}
-
 std::string describeContent(const Evidence& file)
 {
     std::int64_t samples = 0;
@@ -93,7 +87,7 @@ IngestSummary ingest(const IngestOptions& options, const Progress& progress)
 
     const auto shareOf = [&](std::size_t file, double from, double to) {
         const double each = (to - from) / double(options.files.size());
-        return partOf(progress, from + each * double(file), from + each * double(file + 1));
+        return progress.part(from + each * double(file), from + each * double(file + 1));
     };
     std::vector<Evidence> files;
     for (const auto& file : options.files)
@@ -111,7 +105,7 @@ IngestSummary ingest(const IngestOptions& options, const Progress& progress)
         addIndented(summary.lines, files[index].notes);
     }
     const std::vector<std::string> faultNotes = merger.finish();
-    writer.commit(partOf(progress, 0.7, 1));
+    writer.commit(progress.part(0.7, 1));
 
     const auto repeatedSamples = std::int64_t(writer.repeatCount());
     summary.samples = merger.sampleCount() - repeatedSamples;

@@ -25,6 +25,12 @@ struct Progress {
         if (onAdvance)
             onAdvance(fraction);
     }
+
+    /// For a share of the work. It must not outlive this.
+    Progress part(double from, double to) const
+    {
+        return {[this, from, to](double fraction) { advance(from + (to - from) * fraction); }, stop};
+    }
 };
 
 } // namespace rhodes

@@ -126,7 +126,7 @@ private:
 };
 
 Playback::Playback(const Recording& recording, MetricId metric, ObjectKey under)
-    : m_position(std::make_unique<Position>(recording.m_store, metric, under))
+    : m_position(std::make_unique<Position>(recording.store(), metric, under))
 {
 }
 

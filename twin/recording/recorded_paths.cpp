@@ -8,9 +8,9 @@
 
 namespace rhodes {
 
-RecordedPaths::RecordedPaths(const Recording& recording) : m_revisions(recording.m_store->contents().revisions)
+RecordedPaths::RecordedPaths(const Recording& recording) : m_revisions(recording.store()->contents().revisions)
 {
-    recording.m_store->read([&](storage::Database& database) {
+    recording.store()->read([&](storage::Database& database) {
         for (auto rows = database.query("SELECT serial, name FROM jobs"); rows.next();)
             m_jobPaths[std::uint32_t(rows.integer(0))] = "jobs/" + rows.text(1);
     });

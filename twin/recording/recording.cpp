@@ -1,6 +1,7 @@
 #include "twin/recording/recording.h"
 
 #include "twin/core/text.h"
+#include "twin/recording/file/follower.h"
 #include "twin/recording/file/recording_file.h"
 #include "twin/recording/reading/sample_listing.h"
 #include "twin/recording/reading/seek.h"
@@ -33,19 +34,25 @@ bool isRecording(const std::filesystem::path& file)
 
 RecordingPtr Recording::open(const std::filesystem::path& file)
 {
-    return std::make_shared<const Recording>(
-        std::make_shared<Store>(openRecordingFile(file, Database::Access::Read), Store::Start::FromTables));
+    if (file.empty())
+        throw Error("the name of the recording is empty");
+    return std::make_shared<const Recording>(std::make_shared<Follower>(file));
+}
+
+std::shared_ptr<Store> Recording::store() const
+{
+    return m_follower->store();
 }
 
 Time Recording::start() const
 {
-    const Contents contents = m_store->contents();
+    const Contents contents = store()->contents();
     return contents.start.value_or(contents.firstSample.value_or(contents.span.value_or(TimeRange()).from));
 }
 
 TimeRange Recording::span() const
 {
-    const Contents contents = m_store->contents();
+    const Contents contents = store()->contents();
     if (!contents.span)
         return {contents.start.value_or(Time()), contents.start.value_or(Time())};
     return {std::min(contents.span->from, contents.start.value_or(Time::max())), contents.span->to};
@@ -53,17 +60,17 @@ TimeRange Recording::span() const
 
 std::vector<Source> Recording::sources() const
 {
-    return m_store->contents().sources;
+    return store()->contents().sources;
 }
 
 MetricsPtr Recording::metrics() const
 {
-    return m_store->contents().metrics;
+    return store()->contents().metrics;
 }
 
 std::vector<MetricId> Recording::recordedMetrics() const
 {
-    return m_store->metricsWithTracks();
+    return store()->metricsWithTracks();
 }
 
 SitePtr Recording::site() const
@@ -73,24 +80,25 @@ SitePtr Recording::site() const
 
 SitePtr Recording::siteAt(Time time) const
 {
-    return m_store->contents().siteAt(time);
+    return store()->contents().siteAt(time);
 }
 
 std::vector<SitePtr> Recording::revisions() const
 {
     std::vector<SitePtr> sites;
-    for (const Contents contents = m_store->contents(); const auto& [from, site] : contents.revisions)
+    for (const Contents contents = store()->contents(); const auto& [from, site] : contents.revisions)
         sites.push_back(site);
     return sites;
 }
 
 FramePtr Recording::frameAt(Time time, std::span<const MetricId> metrics) const
 {
-    const Contents contents = m_store->contents();
+    const auto current = store();
+    const Contents contents = current->contents();
     const auto frame = std::make_shared<Frame>(contents.siteAt(time), contents.metrics, time);
     for (const MetricId metric : metrics) {
         if (metric.index < contents.metrics->all().size())
-            frame->set(metric, columnAt(*m_store, contents, metric, frame->site(), time));
+            frame->set(metric, columnAt(*current, contents, metric, frame->site(), time));
     }
     return frame;
 }
@@ -98,23 +106,23 @@ FramePtr Recording::frameAt(Time time, std::span<const MetricId> metrics) const
 void Recording::forEachTime(MetricId metric, ObjectKey under, TimeRange range,
                             const std::function<void(std::span<const StoredSample>)>& visit) const
 {
-    listSamples(*m_store, metric, under, range, visit);
+    listSamples(*store(), metric, under, range, visit);
 }
 
 std::optional<Time> Recording::nextSampleTime(Time time, std::span<const MetricId> metrics) const
 {
-    return nearestSampleTime(*m_store, time, metrics, Direction::Forwards);
+    return nearestSampleTime(*store(), time, metrics, Direction::Forwards);
 }
 
 std::optional<Time> Recording::previousSampleTime(Time time, std::span<const MetricId> metrics) const
 {
-    return nearestSampleTime(*m_store, time, metrics, Direction::Backwards);
+    return nearestSampleTime(*store(), time, metrics, Direction::Backwards);
 }
 
 Trend Recording::trend(MetricId metric, ObjectKey object, TimeRange range, std::uint32_t bucketCount,
                        const Progress& progress) const
 {
-    return readTrend(*m_store, metric, object, range, bucketCount, progress);
+    return readTrend(*store(), metric, object, range, bucketCount, progress);
 }
 
 } // namespace rhodes

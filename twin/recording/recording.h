@@ -11,8 +11,9 @@
 namespace rhodes {
 
 namespace storage {
+class Follower;
 class Store;
-}
+} // namespace storage
 class Recording;
 using RecordingPtr = std::shared_ptr<const Recording>;
 
@@ -35,13 +36,13 @@ struct Checkpoint {
     std::string bytes;
 };
 
-/// Reads a recording, or what a RecordingWriter holds so far. Any thread may call it, and several at
+/// Reads a recording, with whatever a writer has added to it by then. Any thread may call it, and several at
 /// once. Calls wait for the disk, and throw Error where they meet damage.
 class Recording {
 public:
     /// Throws Error for a file that is no recording, is cut off, or is of a newer version.
     static RecordingPtr open(const std::filesystem::path& file);
-    explicit Recording(std::shared_ptr<storage::Store> store) : m_store(std::move(store)) {}
+    explicit Recording(std::shared_ptr<storage::Follower> follower) : m_follower(std::move(follower)) {}
 
     /// What offsets such as "+90s" count from: the start that was set, or else the earliest sample.
     Time start() const;
@@ -96,10 +97,11 @@ public:
     /// The last one at or before `time`.
     std::optional<Checkpoint> checkpointAt(Time time) const;
 
+    /// The file as it is now, for the other readers in this folder.
+    std::shared_ptr<storage::Store> store() const;
+
 private:
-    friend class Playback;
-    friend class RecordedPaths;
-    std::shared_ptr<storage::Store> m_store;
+    std::shared_ptr<storage::Follower> m_follower;
 };
 
 /// Whether a file is meant as a recording, by its extension or its first bytes. It may still be damaged.

@@ -1,17 +1,19 @@
 #include "twin/recording/recording_writer.h"
 
 #include "twin/core/compression.h"
+#include "twin/recording/clip.h"
+#include "twin/recording/file/follower.h"
 #include "twin/recording/file/happenings.h"
+#include "twin/recording/file/journal.h"
 #include "twin/recording/file/recording_file.h"
 #include "twin/recording/writing/column_recorder.h"
 #include "twin/recording/writing/event_writer.h"
+#include "twin/recording/writing/pyramid_keeper.h"
 #include "twin/recording/writing/rolling.h"
 #include "twin/recording/writing/sample_batcher.h"
-#include "twin/recording/writing/worker.h"
 
 #include <fmt/format.h>
 
-#include <set>
 #include <utility>
 
 namespace rhodes {
@@ -21,38 +23,21 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// A recording that is being written under a temporary name.
-class NewRecordingFile {
-public:
-    NewRecordingFile(const fs::path& file, Replace replace, std::span<const fs::path> inputs = {})
-        : m_file(file), m_replace(replace), m_output(file, replace, inputs)
+/// What a live recording keeps between syncs.
+struct LiveState {
+    JournalRow row;
+    std::size_t sampleCount = 0; ///< Since the journal was last emptied.
+    std::size_t mostSamples = 0;
+    std::chrono::steady_clock::time_point emptiedAt = std::chrono::steady_clock::now();
+    Time lastBatchFrom = storableTimes.from;
+    std::int64_t dataVersion = 0;
+
+    /// A short journal opens quickly, and a long one makes better tiles.
+    bool isFull() const
     {
-        requireNotInUse(file);
+        return sampleCount >= mostSamples || std::chrono::steady_clock::now() - emptiedAt > std::chrono::minutes(15);
     }
-
-    Database open() const { return openBlankFile(m_output.temporaryPath(), m_file.string()); }
-
-    void commit()
-    {
-        if (std::error_code absent; m_replace == Replace::No && fs::exists(m_file, absent))
-            throw Error(fmt::format("{} was made by another program meanwhile, and is left as it is", m_file.string()));
-        prepareToReplace(m_file);
-        m_output.commit();
-    }
-
-private:
-    fs::path m_file;
-    Replace m_replace;
-    OutputFile m_output;
 };
-
-void requireStorable(Time time, Duration offset = {})
-{
-    constexpr TimeRange usable{Time(std::chrono::sys_days(std::chrono::year(1) / 1 / 1)),
-                               Time(std::chrono::sys_days(std::chrono::year(10000) / 1 / 1))};
-    if (!usable.contains(time) || !usable.contains(time + offset))
-        throw Error("a recording holds only times in the years 1 to 9999");
-}
 
 std::string formatBytes(std::uint64_t bytes)
 {
@@ -64,16 +49,19 @@ std::string formatBytes(std::uint64_t bytes)
 
 struct RecordingWriter::Session {
     Session(Database database, Store::Start start, std::unique_ptr<NewRecordingFile> created, fs::path path)
-        : file(std::move(path)), newFile(std::move(created)),
-          store(std::make_shared<Store>(std::move(database), start)), contents(store->contents())
+        : file(std::move(path)), newFile(std::move(created)), store(std::make_shared<Store>(std::move(database), start))
     {
+        if (start == Store::Start::ToContinue)
+            replayJournal(*store->newJournalRows(), *store, batcher);
+        contents = store->contents();
     }
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session()
     {
         worker.reset();
-        if (!budgetBytes)
+        pyramids.reset();
+        if (!file.empty())
             store->close();
     }
 
@@ -81,28 +69,25 @@ struct RecordingWriter::Session {
     {
         edit(contents);
         store->changeContents(edit);
+        hasUnwrittenContents = true;
     }
 
-    void outdateAllPyramids()
-    {
-        std::ranges::copy(store->metricsWithTracks(), std::inserter(outdated, outdated.end()));
-    }
-
-    ColumnRecorder& recorderOf(SourceId source, MetricId inFrame, const Metric& metric)
+    ColumnRecorder& recorderOf(SourceId source, MetricId inFrame, const Metric& metric, Time time)
     {
         if (const auto found = recorders.find({source, inFrame}); found != recorders.end())
             return found->second;
         const MetricId id = contents.metrics->resolve(metric.name);
         // Pyramids grow with the frames only while those are all that the metric has.
         std::optional<Duration> step = contents.sources[source.index].holdsFor;
-        if (!store->tracks(id).empty() || *step == Duration()) {
-            outdated.insert(id);
+        if (live || !store->tracks(id).empty() || *step == Duration()) {
+            pyramids->outdate(id, time);
             step.reset();
         }
         return recorders.try_emplace({source, inFrame}, *store, source, id, metric, step).first->second;
     }
 
-    void finishFrames()
+    /// Turns all that waits into written tiles.
+    void finishTiles()
     {
         worker->finish();
         std::vector<TileKey> finished;
@@ -110,20 +95,45 @@ struct RecordingWriter::Session {
             recorder.finishTiles(finished);
         for (const TileKey tile : finished)
             store->writeTile(tile);
+        for (const auto& [metric, from] : batcher.finish())
+            pyramids->outdate(metric, from);
     }
 
-    fs::path file;
-    std::optional<std::uint64_t> budgetBytes; ///< Of a rolling buffer.
+    void emptyJournal()
+    {
+        // Feeds are often this late, and a late sample costs the pyramids from its time on.
+        constexpr Duration usualDelay = std::chrono::minutes(2);
+        finishTiles();
+        store->write([](Database& database) { database.execute("DELETE FROM journal"); });
+        if (budgetBytes)
+            rollWithin(*store, *budgetBytes);
+        pyramids->dropOutdated();
+        pyramids->startExtending(live->lastBatchFrom - usualDelay);
+        hasUnwrittenContents = true;
+        live->sampleCount = 0;
+        live->emptiedAt = std::chrono::steady_clock::now();
+        live->row.clear();
+        std::erase_if(newcomers, [&](const Newcomer& newcomer) { return contents.lastSite()->find(newcomer.key); });
+        for (const Newcomer& newcomer : newcomers)
+            live->row.addNewcomer(newcomer);
+    }
+
+    fs::path file; ///< Empty for a rolling buffer.
+    std::optional<std::uint64_t> budgetBytes;
     std::unique_ptr<NewRecordingFile> newFile;
     std::shared_ptr<Store> store;
-    Contents contents; ///< A copy that needs no lock. Its span is not kept up.
+    Contents contents; ///< A copy that needs no lock. Its span and what was heard are not kept up.
+    bool hasUnwrittenContents = false;
+    bool spanMayShrink = false;
     EventWriter events{store};
-    SampleBatcher batcher{*store};
-    std::set<MetricId> outdated; ///< Their pyramids are rebuilt at the end.
+    SampleBatcher batcher{*store, SampleBatcher::Tiles::Written};
+    std::optional<LiveState> live;
+    std::vector<Newcomer> newcomers;
     MetricsPtr metricsOfFrames;
     std::map<SourceId, TimeRange> framesDuring;
     std::map<std::pair<SourceId, MetricId>, ColumnRecorder> recorders;
     std::vector<double> workerScratch;
+    std::optional<PyramidKeeper> pyramids{std::in_place, *store};
     std::optional<Worker> worker{std::in_place};
 };
 
@@ -137,9 +147,7 @@ RecordingWriter::~RecordingWriter() = default;
 RecordingWriter RecordingWriter::create(const fs::path& file, Replace replace, std::span<const fs::path> inputs)
 {
     auto newFile = std::make_unique<NewRecordingFile>(file, replace, inputs);
-    Database database = newFile->open();
-    database.execute("BEGIN IMMEDIATE");
-    createTables(database);
+    Database database = newFile->openWithTables();
     return RecordingWriter(
         std::make_unique<Session>(std::move(database), Store::Start::Blank, std::move(newFile), file));
 }
@@ -149,15 +157,36 @@ RecordingWriter RecordingWriter::merge(const fs::path& file)
     if (std::error_code absent; !fs::exists(file, absent))
         return create(file, Replace::No);
     Database database = openRecordingFile(file, Database::Access::Write);
-    database.execute("BEGIN IMMEDIATE");
-    return RecordingWriter(std::make_unique<Session>(std::move(database), Store::Start::FromTables, nullptr, file));
+    database.beginWriting();
+    return RecordingWriter(std::make_unique<Session>(std::move(database), Store::Start::ToContinue, nullptr, file));
+}
+
+RecordingWriter RecordingWriter::live(const fs::path& file, const SitePtr& site, std::optional<std::uint64_t> budgetBytes)
+{
+    if (std::error_code absent; !fs::exists(file, absent)) {
+        RecordingWriter first = create(file, Replace::No);
+        first.setSite(site);
+        first.commit();
+    }
+    Database database = openRecordingFile(file, Database::Access::Write);
+    startLog(database, file);
+    database.beginWriting();
+    const std::int64_t dataVersion = database.number("PRAGMA data_version");
+    RecordingWriter writer(std::make_unique<Session>(std::move(database), Store::Start::ToContinue, nullptr, file));
+    Session& session = *writer.m_session;
+    session.budgetBytes = budgetBytes;
+    // The journal stops short of the batcher's own limit, and of a sixth of the budget.
+    const auto mostSamples = std::min<std::uint64_t>(SampleBatcher::samplesInBatch / 64 * 63, budgetBytes.value_or(-1) / 64);
+    session.live = {.mostSamples = mostSamples, .dataVersion = dataVersion};
+    session.emptyJournal();
+    writer.sync();
+    return writer;
 }
 
 RecordingWriter RecordingWriter::rolling(std::uint64_t budgetBytes)
 {
-    Database database = openBlankFile({}, "the scrub-back buffer");
-    createTables(database);
-    auto session = std::make_unique<Session>(std::move(database), Store::Start::Blank, nullptr, fs::path());
+    auto session =
+        std::make_unique<Session>(openNamelessFile("the scrub-back buffer"), Store::Start::Blank, nullptr, fs::path());
     session->budgetBytes = budgetBytes;
     return RecordingWriter(std::move(session));
 }
@@ -173,11 +202,20 @@ void RecordingWriter::setSite(const SitePtr& site, Time from)
         return;
     from = this->site() ? storable(from) : storableTimes.from;
     if (const auto span = m_session->store->contents().span; span && from < span->to)
-        m_session->outdateAllPyramids();
+        m_session->pyramids->outdate(from);
     m_session->change([&](Contents& contents) {
         contents.revisions.erase(contents.revisions.lower_bound(from), contents.revisions.end());
         contents.revisions[from] = site;
     });
+}
+
+void RecordingWriter::addNewcomers(std::span<const Newcomer> newcomers)
+{
+    for (const Newcomer& newcomer : newcomers) {
+        m_session->newcomers.push_back(newcomer);
+        if (m_session->live)
+            m_session->live->row.addNewcomer(newcomer);
+    }
 }
 
 MetricsPtr RecordingWriter::metrics() const
@@ -205,7 +243,7 @@ SourceId RecordingWriter::addSource(const Source& source)
     const SourceId id{std::uint32_t(found - known.begin())};
     const Duration holdsFor = std::clamp(source.holdsFor, Duration(), longestDuration);
     if (found != known.end() && holdsFor > found->holdsFor)
-        m_session->outdateAllPyramids();
+        m_session->pyramids->outdate(id, Time::min());
     m_session->change([&](Contents& contents) {
         if (id.index == contents.sources.size()) {
             contents.sources.push_back(
@@ -213,8 +251,49 @@ SourceId RecordingWriter::addSource(const Source& source)
             contents.heard.emplace_back();
         }
         contents.sources[id.index].holdsFor = std::max(contents.sources[id.index].holdsFor, holdsFor);
+        if (!source.zone.empty())
+            contents.sources[id.index].zone = source.zone;
     });
     return id;
+}
+
+const std::vector<Source>& RecordingWriter::sources() const
+{
+    return m_session->contents.sources;
+}
+
+void RecordingWriter::setClockOffset(SourceId source, Duration offset)
+{
+    Session& session = *m_session;
+    const Duration shift = offset - session.contents.offsetOf(source);
+    if (shift == Duration())
+        return;
+    if (const auto span = session.store->contents().span) {
+        requireStorable(span->from, shift);
+        requireStorable(span->to, shift);
+    }
+    session.store->write([&](Database& database) { shiftHappenings(database, source, shift); });
+    session.change([&](Contents& contents) { contents.sources[source.index].clockOffset = offset; });
+    session.events.forget(source);
+    session.pyramids->outdate(source, Time::min());
+    session.spanMayShrink = true;
+}
+
+void RecordingWriter::clearSource(SourceId source)
+{
+    Session& session = *m_session;
+    session.batcher.discard(source);
+    session.finishTiles();
+    for (const MetricId metric : session.store->removeTracks(source))
+        session.pyramids->outdate(metric, Time::min());
+    session.store->write([&](Database& database) { removeHappenings(database, source); });
+    session.events.forget(source);
+    session.change([&](Contents& contents) {
+        contents.heard[source.index].clear();
+        contents.sources[source.index].holdsFor = {};
+        contents.sources[source.index].zone.clear();
+    });
+    session.spanMayShrink = true;
 }
 
 void RecordingWriter::addFrame(SourceId source, const FramePtr& frame)
@@ -236,7 +315,7 @@ void RecordingWriter::addFrame(SourceId source, const FramePtr& frame)
     for (MetricId metric; metric.index < frame->metrics().all().size(); ++metric.index) {
         if (frame->column(metric).empty())
             continue;
-        ColumnRecorder& recorder = session.recorderOf(source, metric, frame->metrics()[metric]);
+        ColumnRecorder& recorder = session.recorderOf(source, metric, frame->metrics()[metric], time + offset);
         recorder.addRows(frame->site(), time, frame->column(metric), finished);
         recorded.emplace_back(&recorder, metric);
     }
@@ -245,6 +324,10 @@ void RecordingWriter::addFrame(SourceId source, const FramePtr& frame)
                           {during.from, storable(time + std::max(contents.sources[source.index].holdsFor, tick))});
         contents.widenSamples({time + offset, time + offset + tick});
     });
+    if (session.live) {
+        session.live->lastBatchFrom = time + offset;
+        session.hasUnwrittenContents = true;
+    }
     session.worker->post([&session, frame, offset, finished = std::move(finished), recorded = std::move(recorded)] {
         for (const auto& [recorder, metric] : recorded)
             recorder->addToPyramids(frame->sitePtr(), frame->time() + offset, frame->column(metric),
@@ -260,34 +343,26 @@ void RecordingWriter::addSamples(SourceId source, std::span<const KeyedSample> s
 {
     if (samples.empty())
         return;
-    const auto [first, last] = std::ranges::minmax(samples, {}, &KeyedSample::time);
-    const Duration offset = m_session->contents.offsetOf(source);
-    requireStorable(first.time, offset);
-    requireStorable(last.time, offset);
-    const TimeRange during{first.time + offset, last.time + offset + tick};
-    m_session->store->changeContents([&](Contents& contents) { contents.widenSamples(during); });
-    m_session->batcher.add(source, samples);
-}
-
-void RecordingWriter::removeSamples(SourceId source)
-{
-    m_session->finishFrames();
-    m_session->batcher.discard(source);
-    for (const MetricId metric : m_session->store->removeTracks(source))
-        m_session->outdated.insert(metric);
+    const Time from = m_session->batcher.add(source, samples);
+    if (auto& live = m_session->live) {
+        m_session->pyramids->outdate(source, from);
+        live->lastBatchFrom = from;
+        live->sampleCount += samples.size();
+        if (live->sampleCount < live->mostSamples)
+            live->row.addSamples(source, samples, *metrics());
+    }
 }
 
 void RecordingWriter::addHeard(SourceId source, TimeRange range)
 {
-    const std::vector<TimeRange> before = m_session->contents.heard[source.index];
-    m_session->change([&](Contents& contents) { contents.addHeard(source, clipped(range, storableTimes)); });
-    if (before == m_session->contents.heard[source.index])
+    range = clipped(range, storableTimes);
+    std::optional<Time> newFrom;
+    m_session->store->changeContents([&](Contents& contents) { newFrom = contents.addHeard(source, range); });
+    if (!newFrom)
         return;
-    for (const MetricId metric : m_session->store->metricsWithTracks()) {
-        if (std::ranges::any_of(m_session->store->tracks(metric),
-                                [&](const Track& track) { return track.key.source == source; }))
-            m_session->outdated.insert(metric);
-    }
+    m_session->pyramids->outdate(source, *newFrom + m_session->contents.offsetOf(source));
+    if (m_session->live)
+        m_session->live->row.addHeard(source, range);
 }
 
 EventId RecordingWriter::addEvent(SourceId source, const Event& event)
@@ -296,12 +371,19 @@ EventId RecordingWriter::addEvent(SourceId source, const Event& event)
     requireStorable(event.time, offset);
     Event corrected = event;
     corrected.time += offset;
+    if (m_session->live)
+        m_session->live->row.addEventTime(corrected.time);
     return m_session->events.add(source, std::move(corrected));
 }
 
-void RecordingWriter::addJob(const Job& job)
+void RecordingWriter::addJob(const Job& job, std::optional<SourceId> source)
 {
-    m_session->store->write([&](Database& database) { insertJob(database, job); });
+    Job corrected = job;
+    for (Time* time : {&corrected.during.from, &corrected.during.to}) {
+        if (source && *time != Time::max())
+            *time += m_session->contents.offsetOf(*source);
+    }
+    m_session->store->write([&](Database& database) { insertJob(database, source, corrected); });
 }
 
 void RecordingWriter::addCheckpoint(const Checkpoint& checkpoint)
@@ -332,45 +414,53 @@ void RecordingWriter::requireSpace(std::uint64_t bytes) const
                         m_session->file.string(), formatBytes(bytes), formatBytes(freeBytes)));
 }
 
+void RecordingWriter::sync()
+{
+    Session& session = *m_session;
+    LiveState& live = session.live.value();
+    session.worker->finish();
+    if (live.isFull())
+        session.emptyJournal();
+    session.pyramids->dropOutdated();
+    if (std::exchange(session.hasUnwrittenContents, false))
+        session.store->writeRest();
+    session.store->write([&](Database& database) {
+        if (!live.row.bytes().empty())
+            database.run("INSERT INTO journal(data) VALUES(?)", Blob{live.row.bytes()});
+        database.run("COMMIT");
+        database.run("BEGIN IMMEDIATE");
+        // Only in a network folder can another writer slip in between the two.
+        if (database.number("PRAGMA data_version") != live.dataVersion)
+            throw InUse(fmt::format("{} was changed by another program", database.name()));
+    });
+    live.row.clear();
+}
+
 void RecordingWriter::commit(const Progress& progress)
 {
     Session& session = *m_session;
-    session.finishFrames();
-    std::ranges::copy(session.batcher.finish(), std::inserter(session.outdated, session.outdated.end()));
-    const Contents contents = session.store->contents();
-    double done = 0;
-    for (const MetricId metric : session.outdated) {
-        const auto advance = [&](double fraction) {
-            progress.advance((done + fraction) / double(session.outdated.size()));
-        };
-        rebuildPyramids(*session.store, contents, metric, {advance, progress.stop});
-        ++done;
-    }
-    session.store->write([&](Database& database) {
-        session.store->writeRest(database);
-        database.execute("COMMIT");
-    });
-    session.store->close();
+    if (!session.newcomers.empty())
+        setSite(withNewcomers(site(), session.newcomers), session.contents.revisions.rbegin()->first);
+    session.finishTiles();
+    if (session.spanMayShrink)
+        session.store->measureSpan();
+    session.pyramids->finish(progress);
+    if (session.budgetBytes)
+        rollWithin(*session.store, *session.budgetBytes);
+    session.store->commitAndClose();
     if (session.newFile)
         session.newFile->commit();
 }
 
 RecordingPtr RecordingWriter::reader() const
 {
-    return std::make_shared<const Recording>(m_session->store);
+    return m_session->live ? Recording::open(m_session->file)
+                           : std::make_shared<const Recording>(std::make_shared<Follower>(m_session->store));
 }
 
 void RecordingWriter::saveCopy(const fs::path& file, Replace replace, const Progress& progress)
 {
-    NewRecordingFile copy(file, replace);
-    m_session->store->read([&](Database& database) {
-        Database destination = copy.open();
-        database.copyTo(destination, progress);
-        destination.execute("BEGIN");
-        m_session->store->writeRest(destination);
-        destination.execute("COMMIT");
-    });
-    copy.commit();
+    clipRecording(*reader(), allTime, file, replace, progress);
 }
 
 std::uint64_t estimateRecordingBytes(const Frame& frame, std::int64_t frameCount)

@@ -20,6 +20,7 @@ struct Source {
     /// step, or a little over the hour of an hourly log. It applies only while the source is heard.
     Duration holdsFor{};
     Duration clockOffset{}; ///< Added to each of its times.
+    std::string zone;       ///< That in which its times were read, where they stated none.
 };
 
 } // namespace rhodes

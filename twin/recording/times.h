@@ -1,5 +1,6 @@
 #pragma once
 
+#include "twin/core/error.h"
 #include "twin/core/time.h"
 
 #include <algorithm>
@@ -14,6 +15,14 @@ inline constexpr Duration tick{1};
 inline Time storable(Time time)
 {
     return std::clamp(time, storableTimes.from, storableTimes.to);
+}
+
+inline void requireStorable(Time time, Duration clockOffset = {})
+{
+    constexpr TimeRange usable{Time(std::chrono::sys_days(std::chrono::year(1) / 1 / 1)),
+                               Time(std::chrono::sys_days(std::chrono::year(10000) / 1 / 1))};
+    if (!usable.contains(time) || !usable.contains(time + clockOffset))
+        throw Error("a recording holds only times in the years 1 to 9999");
 }
 
 /// Empty, and at the nearer end of `bounds`, where the two do not meet.

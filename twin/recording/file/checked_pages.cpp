@@ -24,7 +24,7 @@ XXH64_hash_t pageChecksum(const void* page, sqlite3_int64 offset)
 }
 
 template <auto Method, typename... Arguments>
-int passOn(sqlite3_file* file, Arguments... arguments)
+auto passOn(sqlite3_file* file, Arguments... arguments)
 {
     return (innerFile(file)->pMethods->*Method)(innerFile(file), arguments...);
 }
@@ -59,9 +59,9 @@ int writeChecked(sqlite3_file* file, const void* buffer, int size, sqlite3_int64
     return passOn<&sqlite3_io_methods::xWrite>(file, page.data(), pageBytes, offset);
 }
 
-// Version 1 has no memory mapping, which would bypass the checks.
+// Version 2 has no memory mapping, which would bypass the checks.
 constexpr sqlite3_io_methods checkedMethods{
-    .iVersion = 1,
+    .iVersion = 2,
     .xClose = passOn<&sqlite3_io_methods::xClose>,
     .xRead = readChecked,
     .xWrite = writeChecked,
@@ -74,6 +74,10 @@ constexpr sqlite3_io_methods checkedMethods{
     .xFileControl = passOn<&sqlite3_io_methods::xFileControl>,
     .xSectorSize = passOn<&sqlite3_io_methods::xSectorSize>,
     .xDeviceCharacteristics = passOn<&sqlite3_io_methods::xDeviceCharacteristics>,
+    .xShmMap = passOn<&sqlite3_io_methods::xShmMap>,
+    .xShmLock = passOn<&sqlite3_io_methods::xShmLock>,
+    .xShmBarrier = passOn<&sqlite3_io_methods::xShmBarrier>,
+    .xShmUnmap = passOn<&sqlite3_io_methods::xShmUnmap>,
 };
 
 int openChecked(sqlite3_vfs* /*self*/, const char* name, sqlite3_file* file, int flags, int* outFlags)

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace rhodes::storage {
 namespace {
 
@@ -46,11 +48,11 @@ void readSources(Database& database, Contents& contents)
 {
     const std::int64_t longestMs = longestDuration.count();
     for (Rows rows =
-             database.query("SELECT id, name, simulated, holds_for_ms, clock_offset_ms FROM sources ORDER BY id");
+             database.query("SELECT * FROM sources ORDER BY id");
          rows.next();) {
         require(std::size_t(rows.integer(0)) == contents.sources.size());
         contents.sources.push_back({rows.text(1), rows.integer(2, 0, 1) == 1 ? Origin::Simulated : Origin::Measured,
-                                    rows.duration(3), Duration(rows.integer(4, -longestMs, longestMs))});
+                                    rows.duration(3), Duration(rows.integer(4, -longestMs, longestMs)), rows.text(5)});
     }
     contents.heard.resize(contents.sources.size());
     for (Rows rows = database.query("SELECT source, from_ms, to_ms FROM heard"); rows.next();)
@@ -71,30 +73,35 @@ Contents Contents::read(Database& database)
 
 void Contents::write(Database& database) const
 {
+    const std::int64_t generation = database.number("SELECT generation FROM recording") + 1;
     database.execute("DELETE FROM recording; DELETE FROM revisions; DELETE FROM sources; DELETE FROM heard");
-    database.run("INSERT INTO recording VALUES(?, ?, ?, ?, ?)", metrics->toYaml(), start, firstSample,
-                 span ? std::optional(span->from) : std::nullopt, span ? std::optional(span->to) : std::nullopt);
+    database.run("INSERT INTO recording VALUES(?, ?, ?, ?, ?, ?)", generation, start, firstSample,
+                 span ? std::optional(span->from) : std::nullopt, span ? std::optional(span->to) : std::nullopt, metrics->toYaml());
     for (const auto& [from, site] : revisions)
         database.run("INSERT INTO revisions VALUES(?, ?)", from, Blob{encodeSite(*site)});
     for (std::uint32_t id = 0; id < sources.size(); ++id) {
         const Source& source = sources[id];
-        database.run("INSERT INTO sources VALUES(?, ?, ?, ?, ?)", id, source.name, source.origin == Origin::Simulated,
-                     source.holdsFor, source.clockOffset);
+        database.run("INSERT INTO sources VALUES(?, ?, ?, ?, ?, ?)", id, source.name, source.origin == Origin::Simulated,
+                     source.holdsFor, source.clockOffset, source.zone);
         for (const TimeRange& range : heard[id])
             database.run("INSERT INTO heard VALUES(?, ?, ?)", id, range.from, range.to);
     }
 }
 
-void Contents::addHeard(SourceId source, TimeRange range)
+std::optional<Time> Contents::addHeard(SourceId source, TimeRange range)
 {
     if (range.to <= range.from)
-        return;
+        return {};
     std::vector<TimeRange>& ranges = heard[source.index];
     const auto first = std::ranges::lower_bound(ranges, range.from, {}, &TimeRange::to);
     const auto end = std::ranges::upper_bound(ranges, range.to, {}, &TimeRange::from);
+    const Time newFrom = first != end && first->from <= range.from ? first->to : range.from;
+    if (newFrom >= range.to)
+        return {};
     if (first != end)
         range = {std::min(range.from, first->from), std::max(range.to, std::prev(end)->to)};
     ranges.insert(ranges.erase(first, end), range);
+    return newFrom;
 }
 
 void Contents::widenSpan(TimeRange range)
@@ -106,6 +113,36 @@ void Contents::widenSamples(TimeRange range)
 {
     firstSample = std::min(firstSample.value_or(range.from), range.from);
     widenSpan(range);
+}
+
+void Contents::dropBefore(Time time)
+{
+    if (time > span->from)
+        start.reset();
+    span->from = time;
+    if (firstSample)
+        firstSample = std::max(*firstSample, time);
+    if (const auto next = revisions.upper_bound(time); next != revisions.begin())
+        revisions.erase(revisions.begin(), std::prev(next));
+    for (std::size_t source = 0; source < heard.size(); ++source)
+        std::erase_if(heard[source], [&](TimeRange range) { return range.to + sources[source].clockOffset < time; });
+}
+
+void Contents::dropFrom(Time time)
+{
+    const auto dropped = revisions.lower_bound(time);
+    revisions.erase(dropped == revisions.begin() ? std::next(dropped) : dropped, revisions.end());
+    if (firstSample >= time)
+        firstSample.reset();
+    if (std::exchange(span->to, time) == time)
+        return;
+    // States were heard to hold, but what became of them is no longer here.
+    for (std::size_t source = 0; source < heard.size(); ++source) {
+        const Time end = time - sources[source].clockOffset;
+        std::erase_if(heard[source], [&](TimeRange range) { return range.from >= end; });
+        if (!heard[source].empty())
+            heard[source].back().to = std::min(heard[source].back().to, end);
+    }
 }
 
 const SitePtr& revisionAt(const Revisions& revisions, Time time)

@@ -36,9 +36,13 @@ struct Contents {
     static Contents read(Database& database);
     void write(Database& database) const;
 
-    void addHeard(SourceId source, TimeRange range);
+    /// Gives the first time that was not heard before, if there is one.
+    std::optional<Time> addHeard(SourceId source, TimeRange range);
     void widenSpan(TimeRange range);
     void widenSamples(TimeRange range);
+    // These narrow the span to a time within it.
+    void dropBefore(Time time);
+    void dropFrom(Time time);
 
     SitePtr lastSite() const { return revisions.empty() ? nullptr : revisions.rbegin()->second; }
     SitePtr siteAt(Time time) const { return revisionAt(revisions, time); }

@@ -82,6 +82,13 @@ void Rows::bind(Blob blob)
                                          blob.bytes.size(), SQLITE_STATIC));
 }
 
+void Rows::bind(const Rows& row)
+{
+    for (int column = 0; column < sqlite3_column_count(row.m_statement.get()); ++column)
+        m_database.check(
+            sqlite3_bind_value(m_statement.get(), ++m_boundCount, sqlite3_column_value(row.m_statement.get(), column)));
+}
+
 Database::Database(const std::filesystem::path& file, Access access, std::string name)
     : m_name(std::move(name)), m_connection(nullptr, sqlite3_close_v2)
 {
@@ -102,12 +109,17 @@ Database::Database(const std::filesystem::path& file, Access access, std::string
     execute("PRAGMA cell_size_check = ON; PRAGMA secure_delete = OFF");
 }
 
-std::string Database::header() const
+sqlite3_file* Database::file() const
 {
     sqlite3_file* file = nullptr;
     check(sqlite3_file_control(m_connection.get(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file)));
+    return file;
+}
+
+std::string Database::header() const
+{
     std::string bytes(fileHeaderBytes, '\0');
-    if (const int result = file->pMethods->xRead(file, bytes.data(), fileHeaderBytes, 0);
+    if (const int result = file()->pMethods->xRead(file(), bytes.data(), fileHeaderBytes, 0);
         result != SQLITE_IOERR_SHORT_READ)
         check(result);
     return bytes;
@@ -125,18 +137,26 @@ void Database::execute(const std::string& statements)
     check(sqlite3_exec(m_connection.get(), statements.c_str(), nullptr, nullptr, nullptr));
 }
 
-void Database::copyTo(Database& destination, const Progress& progress)
+bool Database::usesLog() const
 {
-    const std::unique_ptr<sqlite3_backup, int (*)(sqlite3_backup*)> backup(
-        sqlite3_backup_init(destination.m_connection.get(), "main", m_connection.get(), "main"), sqlite3_backup_finish);
-    if (!backup)
-        destination.check(sqlite3_extended_errcode(destination.m_connection.get()));
-    constexpr int pagesAtOnce = 1024;
-    for (int result = SQLITE_OK; result != SQLITE_DONE;) {
-        result = sqlite3_backup_step(backup.get(), pagesAtOnce);
-        destination.check(result);
-        progress.advance(1 - double(sqlite3_backup_remaining(backup.get())) / sqlite3_backup_pagecount(backup.get()));
-    }
+    constexpr std::size_t writeVersionOffset = 18;
+    return header()[writeVersionOffset] == 2;
+}
+
+void Database::beginWriting()
+{
+    // With a log, SQLite would let a second writer in between two transactions. It then has no use for
+    // the file's reserved lock, which lasts until the file is closed.
+    if (usesLog())
+        check(file()->pMethods->xLock(file(), SQLITE_LOCK_RESERVED));
+    execute("BEGIN IMMEDIATE");
+}
+
+void Database::tidyUp() noexcept
+{
+    sqlite3_busy_timeout(m_connection.get(), 0);
+    sqlite3_exec(m_connection.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    sqlite3_exec(m_connection.get(), "PRAGMA journal_mode = DELETE", nullptr, nullptr, nullptr);
 }
 
 sqlite3_stmt* Database::prepared(std::string_view statement)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "twin/core/progress.h"
+#include "twin/core/error.h"
 #include "twin/recording/times.h"
 
 #include <filesystem>
@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 struct sqlite3;
+struct sqlite3_file;
 struct sqlite3_stmt;
 
 namespace rhodes::storage {
@@ -47,6 +48,8 @@ private:
     void bind(Time time) { bind(time.time_since_epoch()); }
     void bind(std::string_view text);
     void bind(Blob blob);
+    /// Each value of another statement's row.
+    void bind(const Rows& row);
     template <typename Value>
     void bind(const std::optional<Value>& value)
     {
@@ -93,11 +96,17 @@ public:
         return rows.next() && !rows.isNull(0) ? rows.integer(0) : 0;
     }
 
-    void copyTo(Database& destination, const Progress& progress);
+    /// Whether changes go through a write-ahead log, which lets others read meanwhile.
+    bool usesLog() const;
+    /// Begins the transaction of the one writer. Throws InUse where there is another.
+    void beginWriting();
+    /// Drops any transaction and, if nobody else has the file open, makes it one file again.
+    void tidyUp() noexcept;
 
 private:
     friend class Rows;
     sqlite3_stmt* prepared(std::string_view statement);
+    sqlite3_file* file() const;
     void check(int result) const;
 
     std::string m_name;

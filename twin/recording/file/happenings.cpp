@@ -13,6 +13,7 @@ constexpr std::int64_t lastSerial = std::numeric_limits<std::uint32_t>::max();
 constexpr std::uint64_t largestServerListBytes = 16 << 20;
 constexpr std::uint64_t largestCheckpointBytes = 2ULL << 30;
 constexpr std::size_t eventsInPage = 4096;
+constexpr auto forgetLostCauses = "UPDATE events SET cause = NULL WHERE cause NOT IN (SELECT id FROM events)";
 
 Severity severityIn(const Rows& rows, int column)
 {
@@ -68,7 +69,7 @@ void storage::insertEvent(Database& database, SourceId source, const Event& even
                  event.cause ? std::optional(event.cause->number) : std::nullopt, event.text);
 }
 
-void storage::insertJob(Database& database, const Job& job)
+void storage::insertJob(Database& database, std::optional<SourceId> source, const Job& job)
 {
     ByteWriter servers;
     std::int64_t previous = 0;
@@ -76,13 +77,40 @@ void storage::insertJob(Database& database, const Job& job)
         servers.signedNumber(server.serial - previous);
         previous = server.serial;
     }
-    database.run("INSERT OR REPLACE INTO jobs VALUES(?, ?, ?, ?, ?, ?)", job.key.serial, job.name, job.tenant,
-                 storable(job.during.from), storable(job.during.to), Blob{compress(servers.bytes)});
+    database.run("INSERT OR REPLACE INTO jobs VALUES(?, ?, ?, ?, ?, ?, ?)", job.key.serial, job.name, job.tenant,
+                 storable(job.during.from), storable(job.during.to), Blob{compress(servers.bytes)}, source ? std::optional(source->index) : std::nullopt);
 }
 
 void storage::insertCheckpoint(Database& database, Time time, std::string_view compressed)
 {
     database.run("INSERT OR REPLACE INTO checkpoints VALUES(?, ?)", time, Blob{compressed});
+}
+
+void storage::shiftHappenings(Database& database, SourceId source, Duration by)
+{
+    database.run("UPDATE events SET time_ms = time_ms + ? WHERE source = ?", by, source.index);
+    database.run("UPDATE jobs SET from_ms = from_ms + ?1, to_ms = iif(to_ms = ?3, ?3, to_ms + ?1) WHERE source = ?2", by,
+                 source.index, storableTimes.to);
+}
+
+void storage::removeHappenings(Database& database, SourceId source)
+{
+    database.run("DELETE FROM events WHERE source = ?", source.index);
+    database.run("DELETE FROM jobs WHERE source = ?", source.index);
+    database.execute(forgetLostCauses);
+}
+
+void storage::copyHappenings(Store& from, Store& to, TimeRange range)
+{
+    from.copyRows(to, "SELECT * FROM events WHERE time_ms >= ? AND time_ms < ?",
+                  "INSERT INTO events VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?)", range);
+    from.copyRows(to, "SELECT * FROM jobs WHERE to_ms >= ? AND from_ms < ?",
+                  "INSERT INTO jobs VALUES(?, ?, ?, ?, ?, ?, ?)", range);
+    from.copyRows(to,
+                  "SELECT * FROM checkpoints WHERE time_ms < ?2 AND "
+                  "time_ms >= ifnull((SELECT max(time_ms) FROM checkpoints WHERE time_ms <= ?1), ?1)",
+                  "INSERT INTO checkpoints VALUES(?, ?)", range);
+    to.write([](Database& database) { database.execute(forgetLostCauses); });
 }
 
 void Recording::forEachEvent(TimeRange range, const std::function<void(const Event&)>& visit,
@@ -91,7 +119,7 @@ void Recording::forEachEvent(TimeRange range, const std::function<void(const Eve
     const auto sourceIndex = source ? std::optional(source->index) : std::nullopt;
     std::pair<Time, std::int64_t> after{range.from, -1};
     for (std::size_t count = eventsInPage; count == eventsInPage;) {
-        const auto page = selectEvents(*m_store,
+        const auto page = selectEvents(*store(),
                                        "SELECT * FROM events WHERE (time_ms, id) > (?, ?) AND time_ms < ? "
                                        "AND source = ifnull(?, source) ORDER BY time_ms, id LIMIT ?",
                                        after.first, after.second, range.to, sourceIndex, eventsInPage);
@@ -107,7 +135,7 @@ void Recording::forEachEvent(TimeRange range, const std::function<void(const Eve
 std::vector<Event> Recording::events(TimeRange range, std::uint32_t limit) const
 {
     auto events = selectEvents(
-        *m_store, "SELECT * FROM events WHERE time_ms >= ? AND time_ms < ? ORDER BY time_ms DESC, id DESC LIMIT ?",
+        *store(), "SELECT * FROM events WHERE time_ms >= ? AND time_ms < ? ORDER BY time_ms DESC, id DESC LIMIT ?",
         range.from, range.to, limit);
     std::ranges::reverse(events);
     return events;
@@ -115,13 +143,13 @@ std::vector<Event> Recording::events(TimeRange range, std::uint32_t limit) const
 
 std::optional<Event> Recording::event(EventId id) const
 {
-    const auto events = selectEvents(*m_store, "SELECT * FROM events WHERE id = ?", id.number);
+    const auto events = selectEvents(*store(), "SELECT * FROM events WHERE id = ?", id.number);
     return events.empty() ? std::nullopt : std::optional(events.front());
 }
 
 std::optional<Time> Recording::nextEventTime(Time time) const
 {
-    return timeOfFirst(selectEvents(*m_store, "SELECT * FROM events WHERE time_ms > ? ORDER BY time_ms LIMIT 1", time));
+    return timeOfFirst(selectEvents(*store(), "SELECT * FROM events WHERE time_ms > ? ORDER BY time_ms LIMIT 1", time));
 }
 
 std::optional<Time> Recording::previousEventTime(Time time) const
@@ -135,7 +163,7 @@ std::vector<EventCount> Recording::eventCounts(TimeRange range, std::uint32_t bu
     std::vector<EventCount> counts(bucketCount);
     if (bucketCount == 0)
         return counts;
-    m_store->read([&](Database& database) {
+    store()->read([&](Database& database) {
         for (Rows rows = database.query("SELECT time_ms, severity FROM events WHERE time_ms >= ? AND time_ms < ?",
                                         range.from, range.to);
              rows.next();) {
@@ -152,7 +180,7 @@ std::vector<EventCount> Recording::eventCounts(TimeRange range, std::uint32_t bu
 
 std::vector<Job> Recording::jobs(TimeRange range) const
 {
-    return m_store->read([&](Database& database) {
+    return store()->read([&](Database& database) {
         std::vector<Job> jobs;
         for (Rows rows = database.query("SELECT * FROM jobs WHERE from_ms < ? AND to_ms > ? "
                                         "ORDER BY +serial",
@@ -170,7 +198,7 @@ std::vector<Job> Recording::jobs(TimeRange range) const
 
 std::optional<Checkpoint> Recording::checkpointAt(Time time) const
 {
-    return m_store->read([&](Database& database) -> std::optional<Checkpoint> {
+    return store()->read([&](Database& database) -> std::optional<Checkpoint> {
         Rows rows = database.query("SELECT * FROM checkpoints WHERE time_ms <= ? ORDER BY time_ms DESC LIMIT 1", time);
         if (!rows.next())
             return {};

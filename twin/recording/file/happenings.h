@@ -8,7 +8,12 @@ namespace rhodes::storage {
 // The writing half of the tables of events, jobs and checkpoints. Recording has the reading half.
 
 void insertEvent(Database& database, SourceId source, const Event& event);
-void insertJob(Database& database, const Job& job);
+void insertJob(Database& database, std::optional<SourceId> source, const Job& job);
 void insertCheckpoint(Database& database, Time time, std::string_view compressed);
+
+void shiftHappenings(Database& database, SourceId source, Duration by);
+void removeHappenings(Database& database, SourceId source);
+/// Those of a range, with the checkpoint before it.
+void copyHappenings(Store& from, Store& to, TimeRange range);
 
 } // namespace rhodes::storage

@@ -7,6 +7,10 @@
 #include <array>
 #include <bit>
 
+#ifdef __linux__
+#include <sys/vfs.h>
+#endif
+
 namespace rhodes::storage {
 namespace {
 
@@ -19,30 +23,30 @@ constexpr std::uint32_t formatVersion = 1;
 
 // A file must hold exactly these statements, letter for letter, so that a stranger's can hide nothing
 // in its schema. A later version adds its own list and keeps this one.
-constexpr std::array<std::string_view, 15> schema{
-    "CREATE TABLE recording(metrics TEXT NOT NULL, start_ms INTEGER, samples_from_ms INTEGER, from_ms INTEGER, "
-    "to_ms INTEGER)",
+constexpr std::array<std::string_view, 16> schema{
+    "CREATE TABLE recording(generation INTEGER NOT NULL, start_ms INTEGER, samples_from_ms INTEGER, "
+    "from_ms INTEGER, to_ms INTEGER, metrics TEXT NOT NULL)",
     "CREATE TABLE revisions(from_ms INTEGER PRIMARY KEY, site BLOB NOT NULL)",
     "CREATE TABLE sources(id INTEGER PRIMARY KEY, name TEXT NOT NULL, simulated INTEGER NOT NULL, "
-    "holds_for_ms INTEGER NOT NULL, clock_offset_ms INTEGER NOT NULL)",
+    "holds_for_ms INTEGER NOT NULL, clock_offset_ms INTEGER NOT NULL, zone TEXT NOT NULL)",
     "CREATE TABLE heard(source INTEGER NOT NULL, from_ms INTEGER NOT NULL, to_ms INTEGER NOT NULL)",
     "CREATE TABLE tracks(id INTEGER PRIMARY KEY, source INTEGER NOT NULL, metric TEXT NOT NULL, "
     "block INTEGER NOT NULL, longest_tile_ms INTEGER NOT NULL, members BLOB NOT NULL)",
     "CREATE TABLE tiles(id INTEGER PRIMARY KEY, track INTEGER NOT NULL, first_ms INTEGER NOT NULL, "
     "last_ms INTEGER NOT NULL, members BLOB NOT NULL, data BLOB NOT NULL)",
     "CREATE INDEX tiles_by_time ON tiles(track, first_ms, id, last_ms, members)",
+    "CREATE TABLE journal(id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
     "CREATE TABLE pyramids(id INTEGER PRIMARY KEY, metric TEXT NOT NULL, kind TEXT NOT NULL, "
-    "width_ms INTEGER NOT NULL, until_ms INTEGER NOT NULL)",
-    "CREATE TABLE summaries(pyramid INTEGER NOT NULL, level INTEGER NOT NULL, block INTEGER NOT NULL, from_ms INTEGER "
-    "NOT NULL, "
-    "data BLOB NOT NULL)",
-    "CREATE INDEX summaries_by_time ON summaries(pyramid, level, block, from_ms)",
+    "step_ms INTEGER NOT NULL, width_ms INTEGER NOT NULL, until_ms INTEGER NOT NULL)",
+    "CREATE TABLE summaries(pyramid INTEGER NOT NULL, level INTEGER NOT NULL, block INTEGER NOT NULL, "
+    "from_ms INTEGER NOT NULL, data BLOB NOT NULL)",
+    "CREATE UNIQUE INDEX summaries_by_time ON summaries(pyramid, level, block, from_ms)",
     "CREATE TABLE events(id INTEGER PRIMARY KEY, source INTEGER NOT NULL, time_ms INTEGER NOT NULL, "
     "kind TEXT NOT NULL, serial INTEGER NOT NULL, type TEXT NOT NULL, severity INTEGER NOT NULL, cause INTEGER, "
     "text TEXT NOT NULL)",
     "CREATE INDEX events_by_time ON events(time_ms, id, severity)",
     "CREATE TABLE jobs(serial INTEGER PRIMARY KEY, name TEXT NOT NULL, tenant TEXT NOT NULL, "
-    "from_ms INTEGER NOT NULL, to_ms INTEGER NOT NULL, servers BLOB NOT NULL)",
+    "from_ms INTEGER NOT NULL, to_ms INTEGER NOT NULL, servers BLOB NOT NULL, source INTEGER)",
     "CREATE INDEX jobs_by_time ON jobs(from_ms, to_ms)",
     "CREATE TABLE checkpoints(time_ms INTEGER PRIMARY KEY, data BLOB NOT NULL)",
 };
@@ -64,10 +68,24 @@ struct FileHeader {
     std::uintmax_t fileBytes() const { return std::uintmax_t(field(28)) * pageBytes; }
 };
 
-fs::path journalOf(const fs::path& file)
+fs::path sideFile(const fs::path& file, std::string_view suffix)
 {
     std::error_code unreadable;
-    return fs::weakly_canonical(file, unreadable) += "-journal";
+    return fs::weakly_canonical(file, unreadable) += suffix;
+}
+
+/// A log needs memory that all the file's users share, which a network folder cannot give.
+bool isOnLocalDisk([[maybe_unused]] const fs::path& file)
+{
+#ifdef __linux__
+    // ext4, XFS, Btrfs, ZFS, F2FS, bcachefs, tmpfs and overlayfs.
+    constexpr auto localTypes = std::to_array<std::uint32_t>(
+        {0xEF53, 0x58465342, 0x9123683E, 0x2FC12FC1, 0xF2F52010, 0xCA451A4E, 0x01021994, 0x794C7630});
+    struct statfs disk {};
+    return statfs(file.c_str(), &disk) == 0 && std::ranges::count(localTypes, std::uint32_t(disk.f_type)) > 0;
+#else
+    return false;
+#endif
 }
 
 void checkHeader(const Database& database, std::uintmax_t sizeBytes, bool mayBeGrowing)
@@ -99,6 +117,35 @@ void checkSchema(Database& database)
         failDamaged(database.name());
 }
 
+/// It keeps no journal on disk: after a failure it is discarded.
+Database openBlankFile(const fs::path& file, std::string name)
+{
+    Database database(file, Database::Access::Write, std::move(name));
+    database.startCheckedPages();
+    database.execute(fmt::format("PRAGMA journal_mode = MEMORY; PRAGMA auto_vacuum = INCREMENTAL; "
+                                 "PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                 applicationId, formatVersion));
+    return database;
+}
+
+void createTables(Database& blank)
+{
+    blank.execute(fmt::format("{}", fmt::join(schema, ";")));
+}
+
+void requireNotInUse(const fs::path& file)
+{
+    if (!hasRecordingHeader(file))
+        return;
+    try {
+        Database(file, Database::Access::Write, file.string())
+            .execute("PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE; ROLLBACK");
+    } catch (const InUse&) {
+        throw;
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): a damaged file may be replaced.
+    }
+}
+
 } // namespace
 
 Database openRecordingFile(const fs::path& file, Database::Access access)
@@ -108,25 +155,30 @@ Database openRecordingFile(const fs::path& file, Database::Access access)
     if (error || !fs::is_regular_file(status))
         throw Error(
             fmt::format("cannot read {}: {}", file.string(), error ? error.message() : "it is not a plain file"));
-    const bool hasJournal = fs::exists(journalOf(file), error);
-    Database database(file, hasJournal ? Database::Access::Write : access, file.string());
-    checkHeader(database, fs::file_size(file, error), hasJournal);
+    Database database(file, access, file.string());
+    const bool isUnfinished = fs::exists(sideFile(file, "-journal"), error) || database.usesLog();
+    checkHeader(database, fs::file_size(file, error), isUnfinished);
+    // A reader tidies up after a writer that was killed, where it may.
+    if (isUnfinished && access == Database::Access::Read)
+        return openRecordingFile(file, Database::Access::Write);
     checkSchema(database);
     return database;
 }
 
-Database openBlankFile(const fs::path& file, std::string name)
+void startLog(Database& database, const fs::path& file)
 {
-    Database database(file, Database::Access::Write, std::move(name));
-    database.startCheckedPages();
-    database.execute("PRAGMA journal_mode = MEMORY; PRAGMA auto_vacuum = INCREMENTAL");
-    return database;
+    if (!isOnLocalDisk(file))
+        return;
+    // Commits then survive a kill without waiting for the disk; a power cut may lose the last few.
+    database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16777216");
+    checkSchema(database); // Any reading opens the log, and takes the lock that keeps it.
 }
 
-void createTables(Database& blank)
+Database openNamelessFile(std::string name)
 {
-    blank.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", applicationId, formatVersion,
-                              fmt::join(schema, ";")));
+    Database database = openBlankFile({}, std::move(name));
+    createTables(database);
+    return database;
 }
 
 bool hasRecordingHeader(const fs::path& file)
@@ -140,24 +192,30 @@ bool hasRecordingHeader(const fs::path& file)
     }
 }
 
-void requireNotInUse(const fs::path& file)
-{
-    if (!hasRecordingHeader(file))
-        return;
-    try {
-        Database(file, Database::Access::Write, file.string()).execute("BEGIN EXCLUSIVE; ROLLBACK");
-    } catch (const InUse&) {
-        throw;
-    } catch (const Error&) { // NOLINT(bugprone-empty-catch): a damaged file may be replaced.
-    }
-}
-
-void prepareToReplace(const fs::path& file)
+NewRecordingFile::NewRecordingFile(const fs::path& file, Replace replace, std::span<const fs::path> inputs)
+    : m_file(file), m_replace(replace), m_output(file, replace, inputs)
 {
     requireNotInUse(file);
-    // SQLite would apply a journal left by the old file to the new one.
+}
+
+Database NewRecordingFile::openWithTables() const
+{
+    Database database = openBlankFile(m_output.temporaryPath(), m_file.string());
+    database.beginWriting();
+    createTables(database);
+    return database;
+}
+
+void NewRecordingFile::commit()
+{
     std::error_code absent;
-    fs::remove(journalOf(file), absent);
+    if (m_replace == Replace::No && fs::exists(m_file, absent))
+        throw Error(fmt::format("{} was made by another program meanwhile, and is left as it is", m_file.string()));
+    requireNotInUse(m_file);
+    // SQLite would apply what the old file left to the new one.
+    for (const std::string_view suffix : {"-journal", "-wal", "-shm"})
+        fs::remove(sideFile(m_file, suffix), absent);
+    m_output.commit();
 }
 
 } // namespace rhodes::storage

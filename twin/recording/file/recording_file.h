@@ -1,5 +1,6 @@
 #pragma once
 
+#include "twin/core/files.h"
 #include "twin/recording/file/database.h"
 
 namespace rhodes::storage {
@@ -8,15 +9,29 @@ namespace rhodes::storage {
 /// that is no recording, is cut off or is of a newer version.
 Database openRecordingFile(const std::filesystem::path& file, Database::Access access);
 
-/// An empty database with the pages of a recording, and no journal on disk: after a failure it is discarded.
-Database openBlankFile(const std::filesystem::path& file, std::string name);
-void createTables(Database& blank);
+/// Lets others read while `database` is written, where the file's disk allows a write-ahead log.
+void startLog(Database& database, const std::filesystem::path& file);
+
+/// A recording without contents, in a file that has no name and goes when it is closed.
+Database openNamelessFile(std::string name);
 
 bool hasRecordingHeader(const std::filesystem::path& file);
 
-/// Throws Error while another program reads or writes a recording of this name.
-void requireNotInUse(const std::filesystem::path& file);
-/// Makes way for a new file of this name, if it is not in use.
-void prepareToReplace(const std::filesystem::path& file);
+/// A recording that is being written under a temporary name.
+class NewRecordingFile {
+public:
+    /// Throws Error where the file is one of `inputs`, is in use, or exists and may not be replaced.
+    NewRecordingFile(const std::filesystem::path& file, Replace replace,
+                     std::span<const std::filesystem::path> inputs = {});
+
+    /// In a transaction. Close it before `commit`.
+    Database openWithTables() const;
+    void commit();
+
+private:
+    std::filesystem::path m_file;
+    Replace m_replace;
+    OutputFile m_output;
+};
 
 } // namespace rhodes::storage

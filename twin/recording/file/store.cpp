@@ -8,8 +8,8 @@ constexpr std::size_t tileCacheBytes = 48 << 20;
 
 void insertTile(Database& database, TileKey key, const Tile& tile, std::string_view bytes)
 {
-    // A copy made while the worker is between writing a tile and forgetting it meets that tile twice.
-    database.run("INSERT OR IGNORE INTO tiles VALUES(?, ?, ?, ?, ?, ?)", key.id, key.track, tile.first(), tile.last(),
+    // A live recording also writes tiles that are still growing.
+    database.run("INSERT OR REPLACE INTO tiles VALUES(?, ?, ?, ?, ?, ?)", key.id, key.track, tile.first(), tile.last(),
                  Blob{tile.members().encode()}, Blob{bytes});
 }
 
@@ -17,8 +17,10 @@ void insertTile(Database& database, TileKey key, const Tile& tile, std::string_v
 
 Store::Store(Database database, Start start) : m_name(database.name()), m_database(std::move(database))
 {
-    if (start == Start::FromTables)
+    if (start != Start::Blank)
         read([&](Database& opened) { readTables(opened); });
+    if (start == Start::Snapshot)
+        m_lastVisibleTile = m_lastTileId;
 }
 
 Database& Store::database()
@@ -30,21 +32,11 @@ Database& Store::database()
 
 void Store::readTables(Database& database)
 {
-    // A statement that is under way keeps the read lock, so all the tables are of one commit.
-    Rows lastTile = database.query("SELECT ifnull(max(id), 0) FROM tiles");
-    lastTile.next();
-    Contents contents = Contents::read(database);
-    Tracks tracks = readTracks(database, contents);
-
-    const std::scoped_lock lock(m_mutex);
-    m_contents = std::move(contents);
-    m_tracks = std::move(tracks);
-    m_lastTileId = lastTile.integer(0);
+    m_contents = Contents::read(database);
+    m_tracks = readTracks(database, m_contents);
+    m_lastTileId = database.number("SELECT max(id) FROM tiles");
     m_lastTrackId = database.number("SELECT max(id) FROM tracks");
-    m_dataVersion = database.number("PRAGMA data_version");
-    m_cache.clear();
-    m_cacheIndex.clear();
-    m_cacheBytes = 0;
+    m_generation = database.number("SELECT generation FROM recording");
 }
 
 void Store::write(const std::function<void(Database&)>& work)
@@ -61,18 +53,53 @@ void Store::write(const std::function<void(Database&)>& work)
     });
 }
 
+void Store::copyRows(Store& to, std::string_view select, std::string_view insert, TimeRange range)
+{
+    read([&](Database& source) {
+        to.write([&](Database& destination) {
+            for (Rows rows = source.query(select, range.from, range.to); rows.next();)
+                destination.run(insert, rows);
+        });
+    });
+}
+
 void Store::close()
 {
     const std::scoped_lock lock(m_databaseMutex);
+    if (m_database)
+        m_database->tidyUp();
     m_database.reset();
 }
 
-Contents Store::contents()
+void Store::commitAndClose()
 {
-    read([&](Database& database) {
-        if (m_dataVersion && *m_dataVersion != database.number("PRAGMA data_version"))
-            readTables(database);
+    writeRest();
+    write([](Database& database) {
+        // The checkpoint makes the file whole even if a reader keeps its log from being removed.
+        database.execute("DELETE FROM journal; PRAGMA incremental_vacuum; COMMIT; PRAGMA wal_checkpoint(TRUNCATE)");
     });
+    close();
+}
+
+std::optional<std::vector<std::string>> Store::newJournalRows()
+{
+    return read([&](Database& database) -> std::optional<std::vector<std::string>> {
+        // A statement that is under way keeps the read lock, so both tables are of one commit.
+        Rows overview = database.query("SELECT generation FROM recording");
+        require(overview.next());
+        if (overview.integer(0) != m_generation)
+            return {};
+        std::vector<std::string> journal;
+        for (Rows rows = database.query("SELECT * FROM journal WHERE id > ?", m_lastJournalRow); rows.next();) {
+            m_lastJournalRow = rows.integer(0);
+            journal.push_back(rows.text(1));
+        }
+        return journal;
+    });
+}
+
+Contents Store::contents() const
+{
     const std::scoped_lock lock(m_mutex);
     return m_contents;
 }
@@ -123,10 +150,10 @@ std::vector<TileEntry> Store::entries(std::int64_t track, Direction direction, T
         const std::string_view statement =
             direction == Direction::Forwards
                 ? "SELECT id, first_ms, last_ms, members FROM tiles WHERE track = ? AND (first_ms, id) > (?, ?) "
-                  "ORDER BY first_ms, id LIMIT ?"
+                  "AND +id <= ? ORDER BY first_ms, id LIMIT ?"
                 : "SELECT id, first_ms, last_ms, members FROM tiles WHERE track = ? AND (first_ms, id) < (?, ?) "
-                  "ORDER BY first_ms DESC, id DESC LIMIT ?";
-        for (Rows rows = database.query(statement, track, first, id, entriesInPage); rows.next();) {
+                  "AND +id <= ? ORDER BY first_ms DESC, id DESC LIMIT ?";
+        for (Rows rows = database.query(statement, track, first, id, m_lastVisibleTile, entriesInPage); rows.next();) {
             page.push_back({{track, rows.integer(0)}, rows.time(1), rows.time(2), Members::decode(rows.bytes(3))});
             require(precedes(std::pair(first, id), position(page.back())));
         }
@@ -144,11 +171,6 @@ TilePtr Store::copyOfUnwritten(TileKey key) const
     return found == m_unwritten.end() ? nullptr : std::make_shared<const Tile>(found->second.tile);
 }
 
-Tile Store::decode(std::string_view bytes) const
-{
-    return blamingFile([&] { return Tile::decode(bytes); });
-}
-
 TilePtr Store::tile(const TileEntry& entry)
 {
     if (TilePtr unwritten = copyOfUnwritten(entry.key))
@@ -159,7 +181,7 @@ TilePtr Store::tile(const TileEntry& entry)
     });
     if (!bytes)
         return nullptr;
-    auto tile = std::make_shared<const Tile>(decode(*bytes));
+    auto tile = std::make_shared<const Tile>(blamingFile([&] { return Tile::decode(*bytes); }));
     if (tile->first() != entry.first)
         failDamaged(m_name);
     return tile;
@@ -236,15 +258,34 @@ std::vector<MetricId> Store::removeTracks(SourceId source)
     return metrics;
 }
 
-void Store::writeRest(Database& destination) const
+void Store::measureSpan()
 {
-    const std::scoped_lock lock(m_mutex);
-    if (m_contents.revisions.empty())
-        throw Error("nothing has been recorded");
-    m_contents.write(destination);
-    writeTracks(destination, m_tracks, *m_contents.metrics);
-    for (const auto& [key, unwritten] : m_unwritten)
-        insertTile(destination, key, unwritten.tile, unwritten.tile.encode());
+    read([&](Database& database) {
+        const std::scoped_lock lock(m_mutex);
+        m_contents.span.reset();
+        m_contents.firstSample.reset();
+        for (const auto& [key, track] : m_tracks) {
+            const Duration offset = m_contents.offsetOf(key.source);
+            Rows rows = database.query("SELECT min(first_ms), max(last_ms) FROM tiles WHERE track = ?", track.id);
+            if (rows.next() && !rows.isNull(0))
+                m_contents.widenSamples({rows.time(0) + offset, rows.time(1) + offset + tick});
+        }
+        if (Rows rows = database.query("SELECT min(time_ms), max(time_ms) FROM events"); rows.next() && !rows.isNull(0))
+            m_contents.widenSpan({rows.time(0), rows.time(1) + tick});
+    });
+}
+
+void Store::writeRest()
+{
+    write([&](Database& database) {
+        const std::scoped_lock lock(m_mutex);
+        if (m_contents.revisions.empty())
+            throw Error("nothing has been recorded");
+        m_contents.write(database);
+        writeTracks(database, m_tracks, *m_contents.metrics);
+        for (const auto& [key, unwritten] : m_unwritten)
+            insertTile(database, key, unwritten.tile, unwritten.tile.encode());
+    });
 }
 
 TileWalk::TileWalk(Store& store, const Track& track, Direction direction, Time time)
@@ -261,6 +302,22 @@ const TileEntry* TileWalk::next()
         m_position = 0;
     }
     return m_position < m_page.size() ? &m_page[m_position++] : nullptr;
+}
+
+void forEachTileBefore(Store& store, const Track& track, Time time,
+                       const std::function<void(const TileEntry&, bool isNeeded)>& visit)
+{
+    Members known; // These have a sample between `knownFrom` and `time`.
+    Time knownFrom = time;
+    for (TileWalk walk(store, track, Direction::Backwards, time - tick); const TileEntry* entry = walk.next();) {
+        Members unknown = entry->members;
+        unknown.erase(known);
+        visit(*entry, !unknown.empty() || entry->last >= knownFrom);
+        if (!unknown.empty() && entry->last < time) {
+            known.insert(unknown);
+            knownFrom = entry->first;
+        }
+    }
 }
 
 } // namespace rhodes::storage

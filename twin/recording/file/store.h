@@ -4,8 +4,10 @@
 #include "twin/recording/tiles/bytes.h"
 #include "twin/recording/tiles/tile.h"
 
+#include <functional>
 #include <list>
 #include <mutex>
+#include <shared_mutex>
 
 namespace rhodes::storage {
 
@@ -31,8 +33,21 @@ enum class Direction : std::uint8_t { Forwards, Backwards };
 /// readers share it. Each holds a lock for one tile or one page of rows, so none waits long.
 class Store {
 public:
-    enum class Start : std::uint8_t { Blank, FromTables };
+    /// A snapshot overlooks the tiles that a writer adds later.
+    enum class Start : std::uint8_t { Blank, ToContinue, Snapshot };
     Store(Database database, Start start);
+    ~Store() { close(); }
+    Store(const Store&) = delete;
+    Store& operator=(const Store&) = delete;
+
+    auto blamingFile(const auto& work) const
+    {
+        try {
+            return work();
+        } catch (const Malformed&) {
+            failDamaged(m_name);
+        }
+    }
 
     /// Runs `work` alone on the database.
     auto read(const auto& work)
@@ -42,11 +57,19 @@ public:
     }
     /// As read. After a failure SQLite may have ended the transaction, so every later write fails too.
     void write(const std::function<void(Database&)>& work);
+    /// Runs `insert` with each row that `select` gives for the two ends of the range.
+    void copyRows(Store& to, std::string_view select, std::string_view insert, TimeRange range);
     /// Drops any transaction that is open.
     void close();
+    void commitAndClose();
 
-    /// Takes in first what another program has committed since.
-    Contents contents();
+    /// A copy shares this, and a rolling buffer drops nothing meanwhile.
+    std::shared_mutex& keepMutex() { return m_keepMutex; }
+
+    /// Those not given before. Empty where a writer has since changed more than the journal.
+    std::optional<std::vector<std::string>> newJournalRows();
+
+    Contents contents() const;
     void changeContents(const std::function<void(Contents&)>& change);
     /// By block, then source.
     std::vector<Track> tracks(MetricId metric) const;
@@ -58,7 +81,6 @@ public:
     TilePtr tile(const TileEntry& entry);
     /// As tile, and keeps it a while: seeks come back to the same few.
     TilePtr cachedTile(const TileEntry& entry);
-    Tile decode(std::string_view bytes) const;
 
     /// A new tile can be read at once, and can grow until it is written.
     TileKey addTile(const TrackKey& track, Tile tile);
@@ -66,8 +88,10 @@ public:
     void writeTile(TileKey key);
     /// Gives the metrics that had any.
     std::vector<MetricId> removeTracks(SourceId source);
-    /// Puts all that is only in memory into the database or a copy of it, from within `read` or `write`.
-    void writeRest(Database& destination) const;
+    /// Sets the span from the tiles and events, after some were removed or moved.
+    void measureSpan();
+    /// Puts all that is only in memory into the database.
+    void writeRest();
 
 private:
     struct Unwritten {
@@ -75,24 +99,19 @@ private:
         Tile tile;
     };
 
-    auto blamingFile(const auto& work) const
-    {
-        try {
-            return work();
-        } catch (const Malformed&) {
-            failDamaged(m_name);
-        }
-    }
     Database& database();
     void readTables(Database& database);
     TilePtr copyOfUnwritten(TileKey key) const;
 
     const std::string m_name;
+    std::shared_mutex m_keepMutex;
 
     std::mutex m_databaseMutex; ///< Taken before m_mutex where both are.
     std::optional<Database> m_database;
     std::exception_ptr m_writeFailure;
-    std::optional<std::int64_t> m_dataVersion;
+    std::int64_t m_generation = 0;
+    std::int64_t m_lastJournalRow = 0;
+    std::int64_t m_lastVisibleTile = std::numeric_limits<std::int64_t>::max();
 
     mutable std::mutex m_mutex;
     Contents m_contents;
@@ -122,5 +141,10 @@ private:
     std::vector<TileEntry> m_page;
     std::size_t m_position = 0;
 };
+
+/// The tiles that begin before `time`, latest first, and whether each may have a sample that is later or
+/// that still holds then.
+void forEachTileBefore(Store& store, const Track& track, Time time,
+                       const std::function<void(const TileEntry&, bool isNeeded)>& visit);
 
 } // namespace rhodes::storage

@@ -43,23 +43,43 @@ std::optional<Scale> summaryScale(std::span<const TrendBucket> buckets, double r
 
 } // namespace
 
-std::optional<Pyramid> findPyramid(Store& store, const Metric& metric, Kind kind)
+std::map<Kind, Pyramid> findPyramids(Store& store, const Metric& metric)
 {
-    return store.read([&](Database& database) -> std::optional<Pyramid> {
-        Rows rows = database.query("SELECT id, width_ms, until_ms FROM pyramids WHERE metric = ? AND kind = ?",
-                                   metric.name, kindName(kind));
-        if (!rows.next())
-            return {};
-        return Pyramid{rows.integer(0), Duration(rows.integer(1, 1, longestDuration.count())), rows.time(2)};
+    return store.read([&](Database& database) {
+        std::map<Kind, Pyramid> pyramids;
+        for (Rows rows = database.query("SELECT * FROM pyramids WHERE metric = ?", metric.name); rows.next();)
+            pyramids[parseKind(rows.bytes(2))] = {rows.integer(0), rows.duration(3),
+                                                  Duration(rows.integer(4, 1, longestDuration.count())), rows.time(5)};
+        return pyramids;
     });
 }
 
-void removePyramids(Store& store, const Metric& metric)
+void cutPyramids(Store& store, const Metric& metric, Time time)
 {
+    for (const auto& entry : findPyramids(store, metric)) {
+        const Pyramid& pyramid = entry.second;
+        const Time until = std::min(pyramid.until, storable(bucketStart(storable(time), pyramid.finestWidth)));
+        if (until == pyramid.until)
+            continue;
+        store.write([&](Database& database) {
+            database.run("DELETE FROM summaries WHERE pyramid = ? AND from_ms + (? << 2 * level) > ?", pyramid.id,
+                         pyramid.finestWidth, until);
+            database.run("UPDATE pyramids SET until_ms = ? WHERE id = ?", until, pyramid.id);
+        });
+    }
     store.write([&](Database& database) {
-        database.run("DELETE FROM summaries WHERE pyramid IN (SELECT id FROM pyramids WHERE metric = ?)", metric.name);
-        database.run("DELETE FROM pyramids WHERE metric = ?", metric.name);
+        database.run("DELETE FROM pyramids WHERE metric = ?1 AND NOT EXISTS "
+                     "(SELECT 1 FROM summaries WHERE pyramid IN (SELECT id FROM pyramids WHERE metric = ?1))",
+                     metric.name);
     });
+}
+
+void copyPyramids(Store& from, Store& to, TimeRange range)
+{
+    from.copyRows(to, "SELECT * FROM pyramids WHERE ?1 < ?2", "INSERT INTO pyramids VALUES(?, ?, ?, ?, ?, ?)", range);
+    from.copyRows(to, "SELECT * FROM summaries WHERE from_ms < ?2", "INSERT INTO summaries VALUES(?, ?, ?, ?, ?)", range);
+    // A writer may have added pyramids between the two.
+    to.write([](Database& database) { database.execute("DELETE FROM summaries WHERE pyramid NOT IN (SELECT id FROM pyramids)"); });
 }
 
 void BucketSums::resize(std::size_t count)
@@ -126,7 +146,7 @@ void writeSummary(Store& store, const Pyramid& pyramid, int level, std::uint32_t
     }
     const std::string bytes = tile.encode();
     store.write([&](Database& database) {
-        database.run("INSERT INTO summaries VALUES(?, ?, ?, ?, ?)", pyramid.id, level, block, from, Blob{bytes});
+        database.run("INSERT OR REPLACE INTO summaries VALUES(?, ?, ?, ?, ?)", pyramid.id, level, block, from, Blob{bytes});
     });
 }
 

@@ -11,6 +11,7 @@ struct Pyramid {
     static constexpr Duration widestBucket{std::int64_t(1) << 36};
 
     std::int64_t id = 0;
+    Duration step{}; ///< The usual time between two samples of a series.
     Duration finestWidth{};
     Time until; ///< Every bucket that ends by then is stored, unless it is a gap.
 
@@ -18,8 +19,13 @@ struct Pyramid {
     bool hasLevel(int level) const { return level == 0 || width(level) <= widestBucket; }
 };
 
-std::optional<Pyramid> findPyramid(Store& store, const Metric& metric, Kind kind);
-void removePyramids(Store& store, const Metric& metric);
+/// By the kind of the objects that they sum up.
+std::map<Kind, Pyramid> findPyramids(Store& store, const Metric& metric);
+/// Removes the buckets that end after `time`, and the pyramids altogether if that leaves none.
+void cutPyramids(Store& store, const Metric& metric, Time time);
+
+/// With the buckets that begin before the range ends.
+void copyPyramids(Store& from, Store& to, TimeRange range);
 
 /// Running extremes and time-weighted sums, for a number of slots.
 class BucketSums {

@@ -86,6 +86,8 @@ std::optional<Duration> usualStep(Store& store, const Contents& contents, Metric
 PyramidBuilder::PyramidBuilder(Store& store, MetricId id, const Metric& metric, Duration step)
     : m_store(store), m_metric(metric), m_rule(id, metric), m_step(std::clamp(step, tick, longestDuration))
 {
+    for (const auto& [kind, pyramid] : findPyramids(store, metric))
+        m_growing[kind].pyramid = pyramid;
 }
 
 PyramidBuilder::Growing& PyramidBuilder::growing(Kind kind, Time from)
@@ -95,6 +97,11 @@ PyramidBuilder::Growing& PyramidBuilder::growing(Kind kind, Time from)
     if (pyramid.finestWidth == Duration()) {
         pyramid.finestWidth = finestWidth(*m_site, m_metric.kind, kind, m_step);
         pyramid.until = bucketStart(from, pyramid.finestWidth);
+        m_store.write([&](Database& database) {
+            pyramid.id = database.number("SELECT max(id) FROM pyramids") + 1;
+            database.run("INSERT INTO pyramids VALUES(?, ?, ?, ?, ?, ?)", pyramid.id, m_metric.name, kindName(kind),
+                         m_step, pyramid.finestWidth, storable(pyramid.until));
+        });
     }
     result.sums.resize(
         std::max<std::size_t>({result.sums.size(), m_site->count(kind), m_site->data().keys[kind].issued}));
@@ -173,7 +180,9 @@ void PyramidBuilder::add(const SitePtr& site, TimeRange during, std::span<const 
     rollUp(values);
     for (auto& [kind, growing] : m_growing) {
         const Duration width = growing.pyramid.finestWidth;
-        Time from = during.from;
+        if (during.from < growing.pyramid.until && during.to <= growing.pyramid.until)
+            continue;
+        Time from = std::max(during.from, growing.pyramid.until);
         do {
             if (from >= growing.pyramid.until + width)
                 closeBucket(kind, growing, bucketStart(from, width));
@@ -190,13 +199,6 @@ void PyramidBuilder::add(const SitePtr& site, TimeRange during, std::span<const 
 void PyramidBuilder::closeBucket(Kind kind, Growing& growing, Time until)
 {
     Pyramid& pyramid = growing.pyramid;
-    if (pyramid.id == 0) {
-        m_store.write([&](Database& database) {
-            pyramid.id = database.number("SELECT max(id) FROM pyramids") + 1;
-            database.run("INSERT INTO pyramids VALUES(?, ?, ?, ?, ?)", pyramid.id, m_metric.name, kindName(kind),
-                         pyramid.finestWidth, storable(pyramid.until));
-        });
-    }
     for (std::uint32_t block = 0; block * blockSize < growing.sums.size(); ++block)
         writeBlock(m_store, pyramid, 0, block, pyramid.until, growing.sums, slotsOfBlock(block, growing.sums.size()),
                    m_metric.resolution);
@@ -228,15 +230,27 @@ void PyramidBuilder::combine(const Growing& growing, int level, Time from)
     }
 }
 
-void rebuildPyramids(Store& store, const Contents& contents, MetricId metric, const Progress& progress)
+void extendPyramids(Store& store, const Contents& contents, MetricId metric, Time to, const Progress& progress)
 {
     const Metric& definition = (*contents.metrics)[metric];
-    removePyramids(store, definition);
-    const auto step = usualStep(store, contents, metric);
-    if (!step)
+    if (!contents.span || definition.kind == Kind::Job)
+        return;
+    Time from = Time::max();
+    Duration widest{};
+    std::optional<Duration> step;
+    for (const auto& [kind, pyramid] : findPyramids(store, definition)) {
+        from = std::min(from, pyramid.until);
+        widest = std::max(widest, pyramid.finestWidth);
+        step = std::max(pyramid.step, tick);
+    }
+    if (!step) {
+        from = Time::min();
+        step = usualStep(store, contents, metric);
+    }
+    const TimeRange span = contents.clip({from, to});
+    if (!step || (span.to < contents.span->to && span.length() < 2 * widest))
         return;
     PyramidBuilder builder(store, metric, definition, *step);
-    const TimeRange span = *contents.span;
     for (const Era& era : contents.eras(span)) {
         const Selection all(serialsUnder(*era.site, definition.kind));
         replayHeldValues(store, contents, metric, all, era.during, *step * 2, [&](TimeRange during, auto values) {

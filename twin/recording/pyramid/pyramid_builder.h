@@ -7,7 +7,8 @@ namespace rhodes::storage {
 /// Builds the pyramids of one metric, in constant memory, from its values in order of time.
 class PyramidBuilder {
 public:
-    /// `step` is the usual time between two samples of a series.
+    /// `step` is the usual time between two samples of a series. It goes on with the metric's pyramids,
+    /// if there are any, and passes over the time that each has already.
     PyramidBuilder(Store& store, MetricId id, const Metric& metric, Duration step);
 
     /// `values` are by index in the site, and may stop short.
@@ -51,7 +52,8 @@ private:
     std::map<Kind, Growing> m_growing;
 };
 
-/// Replaces the pyramids of a metric with ones made from its stored samples, if there are enough to need any.
-void rebuildPyramids(Store& store, const Contents& contents, MetricId metric, const Progress& progress);
+/// Builds a metric's pyramids from its stored samples, if there are enough to need any. Short of the end of
+/// the recording, it waits until they are a few buckets behind `to`.
+void extendPyramids(Store& store, const Contents& contents, MetricId metric, Time to, const Progress& progress);
 
 } // namespace rhodes::storage

@@ -105,7 +105,8 @@ Trend readTrend(Store& store, MetricId metric, ObjectKey object, TimeRange range
     if (range.length() == Duration() || bucketCount == 0 || metric.index >= contents.metrics->all().size())
         return {range.from};
     Duration width = (range.length() - tick) / bucketCount + tick;
-    const auto pyramid = findPyramid(store, (*contents.metrics)[metric], object.kind);
+    const auto pyramids = findPyramids(store, (*contents.metrics)[metric]);
+    const Pyramid* pyramid = pyramids.contains(object.kind) ? &pyramids.at(object.kind) : nullptr;
     const int level = pyramid ? levelFor(*pyramid, width, contents.clip(range).length()) : -1;
     if (level >= 0)
         width = pyramid->width(level) * std::max<std::int64_t>(1, width / pyramid->width(level));

@@ -1,7 +1,7 @@
 #include "twin/recording/writing/event_writer.h"
 
+#include "twin/recording/file/follower.h"
 #include "twin/recording/file/happenings.h"
-#include "twin/recording/file/store.h"
 
 namespace rhodes::storage {
 namespace {
@@ -24,7 +24,7 @@ const std::map<EventWriter::Identity, EventId>& EventWriter::earlierEvents(Sourc
     const auto [entry, isFirstUse] = m_earlier.try_emplace(source);
     std::map<Identity, EventId>& events = entry->second;
     if (isFirstUse)
-        Recording(m_store).forEachEvent(
+        Recording(std::make_shared<Follower>(m_store)).forEachEvent(
             allTime, [&](const Event& event) { events.emplace(identityOf(event), event.id); }, source);
     return events;
 }

@@ -13,6 +13,8 @@ public:
 
     /// The event's time is already corrected for its source's clock.
     EventId add(SourceId source, Event event);
+    /// After the events of a source were moved or removed.
+    void forget(SourceId source) { m_earlier.erase(source); }
     std::uint64_t repeatCount() const { return m_repeatCount; }
 
 private:

@@ -5,28 +5,31 @@
 namespace rhodes::storage {
 namespace {
 
-std::uint64_t usedBytes(Store& store)
+std::uint64_t usedBytes(Database& database)
 {
-    return store.read([](Database& database) {
-        return (database.number("PRAGMA page_count") - database.number("PRAGMA freelist_count")) * pageBytes;
-    });
+    return (database.number("PRAGMA page_count") - database.number("PRAGMA freelist_count")) * pageBytes;
+}
+
+/// A small part at a time, so that the buffer stays nearly full and no pause is long. The part is of the
+/// tiles and not of the span, which one sample with a wrong clock can stretch over years.
+std::optional<Time> nextCut(Database& database, Time from)
+{
+    Rows rows = database.query("SELECT first_ms FROM tiles WHERE first_ms > ?1 ORDER BY first_ms "
+                               "LIMIT 1 OFFSET (SELECT count(*) / 32 FROM tiles WHERE first_ms > ?1)",
+                               from);
+    return rows.next() ? std::optional(rows.time(0)) : std::nullopt;
 }
 
 void dropBefore(Store& store, Time cut)
 {
-    store.changeContents([&](Contents& contents) {
-        contents.span->from = cut;
-        contents.firstSample = cut;
-        contents.start.reset();
-        contents.revisions.erase(contents.revisions.begin(), std::prev(contents.revisions.upper_bound(cut)));
-    });
+    store.changeContents([&](Contents& contents) { contents.dropBefore(cut); });
+    const Contents contents = store.contents();
     for (const MetricId metric : store.metricsWithTracks()) {
-        // The tile that the cut falls in stays, however old: it has the state at the cut.
         for (const Track& track : store.tracks(metric)) {
-            store.write([&](Database& database) {
-                database.run("DELETE FROM tiles WHERE track = ?1 AND first_ms < "
-                             "(SELECT max(first_ms) FROM tiles WHERE track = ?1 AND first_ms <= ?2)",
-                             track.id, cut);
+            const Time onItsClock = cut - contents.offsetOf(track.key.source);
+            forEachTileBefore(store, track, onItsClock, [&](const TileEntry& entry, bool isNeeded) {
+                if (!isNeeded)
+                    store.write([&](Database& database) { database.run("DELETE FROM tiles WHERE id = ?", entry.key.id); });
             });
         }
     }
@@ -45,12 +48,14 @@ void dropBefore(Store& store, Time cut)
 
 void rollWithin(Store& store, std::uint64_t budgetBytes)
 {
-    if (usedBytes(store) <= budgetBytes)
-        return;
-    // A small part at a time, so that the buffer stays nearly full and no pause is long.
-    constexpr int parts = 32;
-    const TimeRange span = *store.contents().span;
-    dropBefore(store, span.from + span.length() / parts);
+    const std::unique_lock lock(store.keepMutex(), std::try_to_lock);
+    while (lock && store.read(usedBytes) > budgetBytes) {
+        const auto span = store.contents().span;
+        const auto cut = store.read([&](Database& database) { return span ? nextCut(database, span->from) : std::nullopt; });
+        if (!cut || !span->contains(*cut))
+            return;
+        dropBefore(store, *cut);
+    }
 }
 
 } // namespace rhodes::storage

@@ -7,7 +7,6 @@
 namespace rhodes::storage {
 namespace {
 
-constexpr std::size_t samplesInBatch = 4 << 20;
 constexpr std::size_t samplesInFullTile = 32 * blockSize;
 using PendingSpan = std::span<const PendingSample>;
 
@@ -15,7 +14,7 @@ using PendingSpan = std::span<const PendingSample>;
 PendingSpan takeRun(PendingSpan& samples, auto field)
 {
     std::size_t length = 1;
-    while (length < samples.size() && samples[length].*field == samples.front().*field)
+    while (length < samples.size() && std::invoke(field, samples[length]) == std::invoke(field, samples.front()))
         ++length;
     const PendingSpan run = samples.first(length);
     samples = samples.subspan(length);
@@ -43,7 +42,7 @@ std::vector<std::uint32_t> serialsIn(PendingSpan samples, std::uint32_t block)
 {
     Members members;
     for (const PendingSample& sample : samples)
-        members.insert(sample.member);
+        members.insert(sample.member());
     std::vector<std::uint32_t> serials;
     members.forEach([&](Member member) { serials.push_back(block * blockSize + member); });
     return serials;
@@ -54,13 +53,13 @@ Tile buildTile(PendingSpan samples)
 {
     std::vector<std::uint32_t> starts(blockSize + 1);
     for (const PendingSample& sample : samples)
-        ++starts[sample.member + 1];
+        ++starts[sample.member() + 1];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<Time> times(samples.size());
     std::vector<double> values(samples.size());
     for (auto next = starts; const PendingSample& sample : samples) {
-        times[next[sample.member]] = sample.time;
-        values[next[sample.member]++] = sample.value;
+        times[next[sample.member()]] = sample.time();
+        values[next[sample.member()]++] = sample.value;
     }
     const auto timesOf = [&](Member member) {
         return std::span(times).subspan(starts[member], starts[member + 1] - starts[member]);
@@ -98,41 +97,61 @@ Tile buildTile(PendingSpan samples)
     return tile;
 }
 
-void writeTiles(Store& store, const TrackKey& key, PendingSpan samples)
+} // namespace
+
+void SampleBatcher::addTiles(const TrackKey& key, PendingSpan samples)
 {
     const std::size_t usualSize =
         std::clamp<std::size_t>(32 * serialsIn(samples, key.block).size(), blockSize, samplesInFullTile);
     while (!samples.empty()) {
         // Series go on sharing their times only if a tile ends between two times.
-        std::size_t size = std::min(usualSize, samples.size());
-        while (size < std::min(2 * usualSize, samples.size()) && samples[size].time == samples[size - 1].time)
+        std::size_t size = samples.size() < usualSize * 3 / 2 ? samples.size() : usualSize;
+        while (size < std::min(2 * usualSize, samples.size()) && samples[size].time() == samples[size - 1].time())
             ++size;
-        store.writeTile(store.addTile(key, buildTile(samples.first(size))));
+        const TileKey tile = m_store.addTile(key, buildTile(samples.first(size)));
+        if (m_tiles == Tiles::Written)
+            m_store.writeTile(tile);
         samples = samples.subspan(size);
     }
 }
 
-} // namespace
-
-void SampleBatcher::add(SourceId source, std::span<const KeyedSample> samples)
+Time SampleBatcher::add(SourceId source, std::span<const KeyedSample> samples)
 {
-    TrackKey key;
-    std::vector<PendingSample>* pending = nullptr;
+    TimeRange during{Time::max(), Time::min()};
+    for (const KeyedSample& sample : samples)
+        during = {std::min(during.from, sample.time), std::max(during.to, sample.time)};
+    m_store.changeContents([&](Contents& contents) {
+        const Duration offset = contents.offsetOf(source);
+        requireStorable(during.from, offset);
+        requireStorable(during.to, offset);
+        during = {during.from + offset, during.to + offset + tick};
+        contents.widenSamples(during);
+    });
+
+    // Metrics come in turn, so each remembers its last block.
+    struct Recent {
+        TrackKey key;
+        std::vector<PendingSample>* pending = nullptr;
+    };
+    std::array<Recent, 16> recents{};
     for (const KeyedSample& sample : samples) {
-        if (const TrackKey next{sample.metric, sample.object.serial / blockSize, source}; !pending || next != key)
-            pending = &m_pending[key = next];
-        pending->push_back({sample.time, sample.value, Member(sample.object.serial % blockSize)});
+        const TrackKey key{sample.metric, sample.object.serial / blockSize, source};
+        Recent& recent = recents[sample.metric.index % recents.size()];
+        if (!recent.pending || recent.key != key)
+            recent = {key, &m_pending[key]};
+        recent.pending->emplace_back(sample.time, Member(sample.object.serial % blockSize), sample.value);
         if (++m_addedSinceFlush == samplesInBatch) {
             flush(sample.time);
-            pending = nullptr;
+            recents = {};
         }
     }
+    return during.from;
 }
 
-std::vector<MetricId> SampleBatcher::finish()
+std::map<MetricId, Time> SampleBatcher::finish()
 {
     flush({});
-    return m_changed;
+    return std::exchange(m_changed, {});
 }
 
 void SampleBatcher::discard(SourceId source)
@@ -147,11 +166,10 @@ void SampleBatcher::flush(std::optional<Time> unfinished)
                                                            std::move_iterator(m_pending.end()));
     m_pending.clear();
     m_addedSinceFlush = 0;
-    const auto timeThenMember = [](const PendingSample& sample) { return std::pair(sample.time, sample.member); };
     for (auto& [key, batch] : batches) {
         std::vector<PendingSample> samples = std::move(batch);
-        if (!std::ranges::is_sorted(samples, {}, timeThenMember))
-            std::ranges::stable_sort(samples, {}, timeThenMember);
+        if (!std::ranges::is_sorted(samples, {}, &PendingSample::position))
+            std::ranges::stable_sort(samples, {}, &PendingSample::position);
         if (unfinished) {
             const auto kept = std::ranges::equal_range(samples, *unfinished, {}, &PendingSample::time);
             if (!kept.empty() && kept.size() <= samplesInFullTile) {
@@ -161,9 +179,11 @@ void SampleBatcher::flush(std::optional<Time> unfinished)
         }
         if (!samples.empty())
             dropRepeats(contents, key, samples);
-        if (!samples.empty())
-            m_changed.push_back(key.metric);
-        writeTiles(m_store, key, samples);
+        if (samples.empty())
+            continue;
+        Time& changedFrom = m_changed.try_emplace(key.metric, Time::max()).first->second;
+        changedFrom = std::min(changedFrom, samples.front().time() + contents.offsetOf(key.source));
+        addTiles(key, samples);
     }
 }
 
@@ -171,7 +191,7 @@ void SampleBatcher::dropRepeats(const Contents& contents, const TrackKey& key, s
 {
     const std::size_t givenCount = samples.size();
     const auto isRepeat = [](const PendingSample& a, const PendingSample& b) {
-        return a.time == b.time && a.member == b.member && haveSameValue(a, b);
+        return a.position == b.position && haveSameValue(a, b);
     };
     samples.erase(std::ranges::unique(samples, isRepeat).begin(), samples.end());
 
@@ -180,22 +200,22 @@ void SampleBatcher::dropRepeats(const Contents& contents, const TrackKey& key, s
     const Duration offset = contents.offsetOf(key.source);
     const Selection selection(serialsIn(samples, key.block));
     Sweep sweep(m_store, contents, tracks, selection,
-                {samples.front().time + offset, samples.back().time + offset + tick});
+                {samples.front().time() + offset, samples.back().time() + offset + tick});
     if (const SweepRow* row = sweep.next()) {
         std::vector<PendingSample> kept;
         std::vector<PendingSample> stored;
         for (PendingSpan rest = samples; !rest.empty();) {
             PendingSpan given = takeRun(rest, &PendingSample::time);
-            const Time time = given.front().time;
+            const Time time = given.front().time();
             for (stored.clear(); row && row->time - offset <= time; row = sweep.next()) {
                 for (std::size_t index = 0; row->time - offset == time && index < row->members.size(); ++index)
-                    stored.push_back({time, row->values[index], row->members[index]});
+                    stored.emplace_back(time, row->members[index], row->values[index]);
             }
             if (!std::ranges::is_sorted(stored, {}, &PendingSample::member))
                 std::ranges::stable_sort(stored, {}, &PendingSample::member);
             while (!given.empty()) {
                 const PendingSpan run = takeRun(given, &PendingSample::member);
-                const auto before = std::ranges::equal_range(stored, run.front().member, {}, &PendingSample::member);
+                const auto before = std::ranges::equal_range(stored, run.front().member(), {}, &PendingSample::member);
                 std::ranges::copy(newPart(run, before), std::back_inserter(kept));
             }
         }

@@ -28,6 +28,12 @@ void Worker::finish()
     waitForFewerThan(1);
 }
 
+bool Worker::isIdle()
+{
+    const auto lock = waitForFewerThan(std::numeric_limits<std::size_t>::max());
+    return m_tasks.empty();
+}
+
 void Worker::run(const std::stop_token& stop)
 {
     std::unique_lock lock(m_mutex);

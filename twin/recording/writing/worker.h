@@ -16,6 +16,7 @@ public:
     /// Waits while several tasks are ahead, which bounds the memory that they hold.
     void post(std::function<void()> task);
     void finish();
+    bool isIdle();
 
 private:
     void run(const std::stop_token& stop);
