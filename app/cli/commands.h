@@ -15,13 +15,7 @@ Command ingestCommand();
 inline std::vector<Command> allCommands()
 {
     return {
-        sitesCommand(),
-        listCommand(),
-        queryCommand(),
-        eventsCommand(),
-        infoCommand(),
-        clipCommand(),
-        ingestCommand(),
+        sitesCommand(), listCommand(), queryCommand(), eventsCommand(), infoCommand(), clipCommand(), ingestCommand(),
     };
 }
 

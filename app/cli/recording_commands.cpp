@@ -212,7 +212,9 @@ ExitCode printEvents(const Arguments& arguments)
     const Excerpt excerpt(arguments);
     std::set<ObjectKey> jobsUnder;
     for (const Job& job : arguments.has("--under") ? excerpt.recording->jobs(allTime) : std::vector<Job>()) {
-        const auto isUnder = [&](ObjectKey server) { return excerpt.paths.contains(excerpt.under, server, job.during.from); };
+        const auto isUnder = [&](ObjectKey server) {
+            return excerpt.paths.contains(excerpt.under, server, job.during.from);
+        };
         if (std::ranges::any_of(job.servers, isUnder))
             jobsUnder.insert(job.key);
     }
@@ -247,7 +249,8 @@ ExitCode printInfo(const Arguments& arguments)
     const RecordingPtr recording = Recording::open(arguments.text("REC"));
     const TimeRange span = recording->span();
     const SitePtr site = recording->site();
-    std::string text = fmt::format("site     {}: {}, {}\n", plainText(site->title()), counted(site->count(Kind::Server), "server", "servers"),
+    std::string text = fmt::format("site     {}: {}, {}\n", plainText(site->title()),
+                                   counted(site->count(Kind::Server), "server", "servers"),
                                    counted(site->count(Kind::Gpu), "GPU", "GPUs"));
     if (span.length() > Duration())
         text += fmt::format("time     {} to {} ({})\n", formatTime(span.from), formatTime(span.to - Duration(1)),
@@ -255,7 +258,8 @@ ExitCode printInfo(const Arguments& arguments)
     text += fmt::format("events   {}\njobs     {}\n", withThousands(recording->eventCounts(allTime, 1).front().count),
                         withThousands(std::ssize(recording->jobs(allTime))));
     for (const Source& source : recording->sources()) {
-        text += fmt::format("source   {} ({}", plainText(source.name), source.origin == Origin::Simulated ? "simulated" : "measured");
+        text += fmt::format("source   {} ({}", plainText(source.name),
+                            source.origin == Origin::Simulated ? "simulated" : "measured");
         if (!source.zone.empty())
             text += ", read in " + plainText(source.zone);
         if (source.clockOffset != Duration())

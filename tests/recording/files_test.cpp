@@ -25,7 +25,9 @@ private Q_SLOTS:
                  "2024-03-01T12:00:00Z,unplaced/row-1/rack-1/a/gpu-2,70,measured\n"
                  "2024-03-01T12:00:10.020Z,unplaced/row-1/rack-1/a/gpu-1,598.25,measured\n"
                  "2024-03-01T12:00:10.020Z,unplaced/row-1/rack-1/a/gpu-2,71,measured\n");
-        QCOMPARE(folder.run({"query", "r.rhodes", "--metric", "server.health", "--at", "+6s", "--agg", "max"}).lines().last(),
+        QCOMPARE(folder.run({"query", "r.rhodes", "--metric", "server.health", "--at", "+6s", "--agg", "max"})
+                     .lines()
+                     .last(),
                  "2024-03-01T12:00:06Z,/,down,partial");
         QCOMPARE(folder.run({"events", "r.rhodes"}).lines().last(),
                  "2,2024-03-01T12:00:08Z,unplaced/row-1/rack-1/b,fault_end,info,1,Fan");
@@ -46,9 +48,11 @@ private Q_SLOTS:
         QTest::newRow("events newer.rhodes") << "format version 2, and this Rhodes reads up to version 1";
         QTest::newRow("ingest t.csv -o newer.rhodes") << "format version 2";
         QTest::newRow("ingest t.csv -o text.rhodes") << "not a Rhodes recording";
-        QTest::newRow("ingest t.csv -o c.rhodes --site broken.yaml") << R"(broken.yaml:1: unknown key "contians"; did you mean "contains"?)";
+        QTest::newRow("ingest t.csv -o c.rhodes --site broken.yaml")
+            << R"(broken.yaml:1: unknown key "contians"; did you mean "contains"?)";
         QTest::newRow("query r.rhodes --metric gpu.powr") << R"(did you mean "gpu.power"?)";
-        QTest::newRow("query r.rhodes --metric gpu.power --under unplaced/row-2") << R"(did you mean "unplaced/row-1"?)";
+        QTest::newRow("query r.rhodes --metric gpu.power --under unplaced/row-2")
+            << R"(did you mean "unplaced/row-1"?)";
         QTest::newRow("query r.rhodes --metric gpu.power --at noon") << "noon";
         QTest::newRow("query r.rhodes --metric gpu.power --agg avg") << "unknown aggregate";
         QTest::newRow("query r.rhodes --metric gpu.power --from +2s --to +1s") << "is before --from";
@@ -106,7 +110,8 @@ private Q_SLOTS:
         folder.write("r.rhodes", formatOneBytes());
         {
             RecordingWriter writer = RecordingWriter::merge(folder.file());
-            writer.addEvent(writer.addSource({"more"}), {.time = noon, .type = "failed", .text = std::string(5 << 20, 'x')});
+            writer.addEvent(writer.addSource({"more"}),
+                            {.time = noon, .type = "failed", .text = std::string(5 << 20, 'x')});
         }
         QCOMPARE(folder.bytes(), formatOneBytes());
         QCOMPARE(folder.files(), QStringList("r.rhodes"));

@@ -82,7 +82,8 @@ private Q_SLOTS:
         const SourceId source = writer.addSource({"feed"});
         const auto reopen = [&] {
             writer.commit();
-            writer = isLive ? RecordingWriter::live(folder.file(), nullptr, 10'000'000) : RecordingWriter::merge(folder.file());
+            writer = isLive ? RecordingWriter::live(folder.file(), nullptr, 10'000'000)
+                            : RecordingWriter::merge(folder.file());
         };
         reopen();
         for (int step = 0; step < trendSteps; ++step) {
@@ -148,12 +149,14 @@ private Q_SLOTS:
             cause = writer.addEvent(source, {.time = noon + second * 1s, .type = "failed", .cause = cause});
         for (const int second : {0, 10, 50}) {
             writer.addCheckpoint({noon + second * 1s, std::to_string(second)});
-            writer.addJob({.key = {Kind::Job, std::uint32_t(second)}, .during = {noon + second * 1s, noon + second * 3s}});
+            writer.addJob(
+                {.key = {Kind::Job, std::uint32_t(second)}, .during = {noon + second * 1s, noon + second * 3s}});
         }
         writer.commit();
 
         QCOMPARE(folder.run({"clip", "r.rhodes", "--from", "+20s", "--to", "+30s", "-o", "c.rhodes"}).exitCode, 0);
-        QCOMPARE(folder.run({"events", "c.rhodes"}).out, "id,time,object,type,severity,cause,text\n"
+        QCOMPARE(folder.run({"events", "c.rhodes"}).out,
+                 "id,time,object,type,severity,cause,text\n"
                  "2,2024-03-01T12:00:25Z,/,failed,info,,\n3,2024-03-01T12:00:26Z,/,failed,info,2,\n");
         const RecordingPtr clip = folder.open("c.rhodes");
         QCOMPARE(listedPower(*clip), listedPower(*folder.open(), {noon + 20s, noon + 30s}));

@@ -82,7 +82,8 @@ private Q_SLOTS:
         const RecordingPtr follower = writer.reader();
         for (int round = 0; round < 2000; ++round) {
             if (round % 100 == 0)
-                writer.addSamples(source, std::array{KeyedSample{health, {Kind::Server, round / 100U}, noon + round * 10s, 2}});
+                writer.addSamples(source,
+                                  std::array{KeyedSample{health, {Kind::Server, round / 100U}, noon + round * 10s, 2}});
             syncRound(writer, source, round);
             if (round % 97 == 0)
                 QCOMPARE(powerAt(*follower, 0, noon + round * 10s).value, round);
@@ -109,9 +110,10 @@ private Q_SLOTS:
             limit.rlim_cur = limitBytes;
             setrlimit(RLIMIT_FSIZE, &limit);
             VERIFY_CONTAINS(errorOf([&] {
-                for (; synced < 10'000; ++synced)
-                    syncRound(writer, source, synced);
-            }), "cannot write");
+                                for (; synced < 10'000; ++synced)
+                                    syncRound(writer, source, synced);
+                            }),
+                            "cannot write");
         }
         QCOMPARE_GT(synced, 20);
         QCOMPARE(listedPower(*folder.open()).size(), 512 * synced);

@@ -43,7 +43,8 @@ struct Expected {
         for (Time time = range.from; time < range.to; time += range.length() / 7)
             checkState(recording, playback, time);
         const Time middle = range.from + range.length() / 2;
-        QVERIFY(recording.nextSampleTime(middle, std::array{gpuPower()}) == values.upper_bound({middle, ~0U})->first.first);
+        QVERIFY(recording.nextSampleTime(middle, std::array{gpuPower()}) ==
+                values.upper_bound({middle, ~0U})->first.first);
     }
 };
 
@@ -117,9 +118,11 @@ private Q_SLOTS:
         std::uint64_t given = 0;
         std::uint64_t repeats = 0;
         for (std::span rest(batches); !rest.empty(); rest = rest.subspan(43)) {
-            RecordingWriter writer = isLive ? RecordingWriter::live(folder.file(), nullptr) : RecordingWriter::merge(folder.file());
+            RecordingWriter writer =
+                isLive ? RecordingWriter::live(folder.file(), nullptr) : RecordingWriter::merge(folder.file());
             for (const auto& [source, samples] : rest.first(43)) {
-                writer.addSamples(writer.addSource({.name = std::to_string(source), .clockOffset = offsets[source]}), samples);
+                writer.addSamples(writer.addSource({.name = std::to_string(source), .clockOffset = offsets[source]}),
+                                  samples);
                 expected.add(samples, offsets[source]);
                 given += samples.size();
                 if (isLive)

@@ -21,7 +21,9 @@ std::optional<Tile> trimmedTile(const Tile& tile, TimeRange range)
     for (const Panel& panel : tile.panels()) {
         PanelReader reader(tile, panel);
         const auto times = reader.times();
-        const auto rowAt = [&](Time time) { return std::uint32_t(std::ranges::lower_bound(times, time) - times.begin()); };
+        const auto rowAt = [&](Time time) {
+            return std::uint32_t(std::ranges::lower_bound(times, time) - times.begin());
+        };
         if (times.front() >= range.to)
             continue;
         result.addPanel(reader.members());

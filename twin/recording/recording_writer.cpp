@@ -161,7 +161,8 @@ RecordingWriter RecordingWriter::merge(const fs::path& file)
     return RecordingWriter(std::make_unique<Session>(std::move(database), Store::Start::ToContinue, nullptr, file));
 }
 
-RecordingWriter RecordingWriter::live(const fs::path& file, const SitePtr& site, std::optional<std::uint64_t> budgetBytes)
+RecordingWriter RecordingWriter::live(const fs::path& file, const SitePtr& site,
+                                      std::optional<std::uint64_t> budgetBytes)
 {
     if (std::error_code absent; !fs::exists(file, absent)) {
         RecordingWriter first = create(file, Replace::No);
@@ -176,7 +177,8 @@ RecordingWriter RecordingWriter::live(const fs::path& file, const SitePtr& site,
     Session& session = *writer.m_session;
     session.budgetBytes = budgetBytes;
     // The journal stops short of the batcher's own limit, and of a sixth of the budget.
-    const auto mostSamples = std::min<std::uint64_t>(SampleBatcher::samplesInBatch / 64 * 63, budgetBytes.value_or(-1) / 64);
+    const auto mostSamples =
+        std::min<std::uint64_t>(SampleBatcher::samplesInBatch / 64 * 63, budgetBytes.value_or(-1) / 64);
     session.live = {.mostSamples = mostSamples, .dataVersion = dataVersion};
     session.emptyJournal();
     writer.sync();

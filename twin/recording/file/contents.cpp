@@ -47,9 +47,7 @@ void readRevisions(Database& database, Contents& contents)
 void readSources(Database& database, Contents& contents)
 {
     const std::int64_t longestMs = longestDuration.count();
-    for (Rows rows =
-             database.query("SELECT * FROM sources ORDER BY id");
-         rows.next();) {
+    for (Rows rows = database.query("SELECT * FROM sources ORDER BY id"); rows.next();) {
         require(std::size_t(rows.integer(0)) == contents.sources.size());
         contents.sources.push_back({rows.text(1), rows.integer(2, 0, 1) == 1 ? Origin::Simulated : Origin::Measured,
                                     rows.duration(3), Duration(rows.integer(4, -longestMs, longestMs)), rows.text(5)});
@@ -76,13 +74,14 @@ void Contents::write(Database& database) const
     const std::int64_t generation = database.number("SELECT generation FROM recording") + 1;
     database.execute("DELETE FROM recording; DELETE FROM revisions; DELETE FROM sources; DELETE FROM heard");
     database.run("INSERT INTO recording VALUES(?, ?, ?, ?, ?, ?)", generation, start, firstSample,
-                 span ? std::optional(span->from) : std::nullopt, span ? std::optional(span->to) : std::nullopt, metrics->toYaml());
+                 span ? std::optional(span->from) : std::nullopt, span ? std::optional(span->to) : std::nullopt,
+                 metrics->toYaml());
     for (const auto& [from, site] : revisions)
         database.run("INSERT INTO revisions VALUES(?, ?)", from, Blob{encodeSite(*site)});
     for (std::uint32_t id = 0; id < sources.size(); ++id) {
         const Source& source = sources[id];
-        database.run("INSERT INTO sources VALUES(?, ?, ?, ?, ?, ?)", id, source.name, source.origin == Origin::Simulated,
-                     source.holdsFor, source.clockOffset, source.zone);
+        database.run("INSERT INTO sources VALUES(?, ?, ?, ?, ?, ?)", id, source.name,
+                     source.origin == Origin::Simulated, source.holdsFor, source.clockOffset, source.zone);
         for (const TimeRange& range : heard[id])
             database.run("INSERT INTO heard VALUES(?, ?, ?)", id, range.from, range.to);
     }

@@ -78,7 +78,8 @@ void storage::insertJob(Database& database, std::optional<SourceId> source, cons
         previous = server.serial;
     }
     database.run("INSERT OR REPLACE INTO jobs VALUES(?, ?, ?, ?, ?, ?, ?)", job.key.serial, job.name, job.tenant,
-                 storable(job.during.from), storable(job.during.to), Blob{compress(servers.bytes)}, source ? std::optional(source->index) : std::nullopt);
+                 storable(job.during.from), storable(job.during.to), Blob{compress(servers.bytes)},
+                 source ? std::optional(source->index) : std::nullopt);
 }
 
 void storage::insertCheckpoint(Database& database, Time time, std::string_view compressed)
@@ -89,8 +90,8 @@ void storage::insertCheckpoint(Database& database, Time time, std::string_view c
 void storage::shiftHappenings(Database& database, SourceId source, Duration by)
 {
     database.run("UPDATE events SET time_ms = time_ms + ? WHERE source = ?", by, source.index);
-    database.run("UPDATE jobs SET from_ms = from_ms + ?1, to_ms = iif(to_ms = ?3, ?3, to_ms + ?1) WHERE source = ?2", by,
-                 source.index, storableTimes.to);
+    database.run("UPDATE jobs SET from_ms = from_ms + ?1, to_ms = iif(to_ms = ?3, ?3, to_ms + ?1) WHERE source = ?2",
+                 by, source.index, storableTimes.to);
 }
 
 void storage::removeHappenings(Database& database, SourceId source)

@@ -81,7 +81,7 @@ bool isOnLocalDisk([[maybe_unused]] const fs::path& file)
     // ext4, XFS, Btrfs, ZFS, F2FS, bcachefs, tmpfs and overlayfs.
     constexpr auto localTypes = std::to_array<std::uint32_t>(
         {0xEF53, 0x58465342, 0x9123683E, 0x2FC12FC1, 0xF2F52010, 0xCA451A4E, 0x01021994, 0x794C7630});
-    struct statfs disk {};
+    struct statfs disk{};
     return statfs(file.c_str(), &disk) == 0 && std::ranges::count(localTypes, std::uint32_t(disk.f_type)) > 0;
 #else
     return false;

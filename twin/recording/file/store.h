@@ -1,5 +1,6 @@
 #pragma once
 
+#include "twin/core/progress.h"
 #include "twin/recording/file/contents.h"
 #include "twin/recording/tiles/bytes.h"
 #include "twin/recording/tiles/tile.h"
@@ -8,6 +9,7 @@
 #include <list>
 #include <mutex>
 #include <shared_mutex>
+#include <utility>
 
 namespace rhodes::storage {
 

@@ -77,9 +77,12 @@ void cutPyramids(Store& store, const Metric& metric, Time time)
 void copyPyramids(Store& from, Store& to, TimeRange range)
 {
     from.copyRows(to, "SELECT * FROM pyramids WHERE ?1 < ?2", "INSERT INTO pyramids VALUES(?, ?, ?, ?, ?, ?)", range);
-    from.copyRows(to, "SELECT * FROM summaries WHERE from_ms < ?2", "INSERT INTO summaries VALUES(?, ?, ?, ?, ?)", range);
+    from.copyRows(to, "SELECT * FROM summaries WHERE from_ms < ?2", "INSERT INTO summaries VALUES(?, ?, ?, ?, ?)",
+                  range);
     // A writer may have added pyramids between the two.
-    to.write([](Database& database) { database.execute("DELETE FROM summaries WHERE pyramid NOT IN (SELECT id FROM pyramids)"); });
+    to.write([](Database& database) {
+        database.execute("DELETE FROM summaries WHERE pyramid NOT IN (SELECT id FROM pyramids)");
+    });
 }
 
 void BucketSums::resize(std::size_t count)
@@ -146,7 +149,8 @@ void writeSummary(Store& store, const Pyramid& pyramid, int level, std::uint32_t
     }
     const std::string bytes = tile.encode();
     store.write([&](Database& database) {
-        database.run("INSERT OR REPLACE INTO summaries VALUES(?, ?, ?, ?, ?)", pyramid.id, level, block, from, Blob{bytes});
+        database.run("INSERT OR REPLACE INTO summaries VALUES(?, ?, ?, ?, ?)", pyramid.id, level, block, from,
+                     Blob{bytes});
     });
 }
 

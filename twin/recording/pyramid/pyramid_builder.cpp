@@ -185,7 +185,7 @@ void PyramidBuilder::add(const SitePtr& site, TimeRange during, std::span<const 
         Time from = std::max(during.from, growing.pyramid.until);
         do {
             if (from >= growing.pyramid.until + width)
-                closeBucket(kind, growing, bucketStart(from, width));
+                closeBucket(growing, bucketStart(from, width));
             const Duration held = std::min(during.to, growing.pyramid.until + width) - from;
             if (kind == m_metric.kind)
                 addOwn(growing.sums, values, held);
@@ -196,7 +196,7 @@ void PyramidBuilder::add(const SitePtr& site, TimeRange during, std::span<const 
     }
 }
 
-void PyramidBuilder::closeBucket(Kind kind, Growing& growing, Time until)
+void PyramidBuilder::closeBucket(Growing& growing, Time until)
 {
     Pyramid& pyramid = growing.pyramid;
     for (std::uint32_t block = 0; block * blockSize < growing.sums.size(); ++block)

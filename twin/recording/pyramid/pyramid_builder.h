@@ -38,7 +38,7 @@ private:
     Growing& growing(Kind kind, Time from);
     void rollUp(std::span<const double> values);
     void addOwn(BucketSums& sums, std::span<const double> values, Duration held) const;
-    void closeBucket(Kind kind, Growing& growing, Time until);
+    void closeBucket(Growing& growing, Time until);
     void combine(const Growing& growing, int level, Time from);
 
     Store& m_store;

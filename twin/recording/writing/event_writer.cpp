@@ -24,8 +24,8 @@ const std::map<EventWriter::Identity, EventId>& EventWriter::earlierEvents(Sourc
     const auto [entry, isFirstUse] = m_earlier.try_emplace(source);
     std::map<Identity, EventId>& events = entry->second;
     if (isFirstUse)
-        Recording(std::make_shared<Follower>(m_store)).forEachEvent(
-            allTime, [&](const Event& event) { events.emplace(identityOf(event), event.id); }, source);
+        Recording(std::make_shared<Follower>(m_store))
+            .forEachEvent(allTime, [&](const Event& event) { events.emplace(identityOf(event), event.id); }, source);
     return events;
 }
 

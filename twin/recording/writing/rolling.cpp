@@ -29,7 +29,8 @@ void dropBefore(Store& store, Time cut)
             const Time onItsClock = cut - contents.offsetOf(track.key.source);
             forEachTileBefore(store, track, onItsClock, [&](const TileEntry& entry, bool isNeeded) {
                 if (!isNeeded)
-                    store.write([&](Database& database) { database.run("DELETE FROM tiles WHERE id = ?", entry.key.id); });
+                    store.write(
+                        [&](Database& database) { database.run("DELETE FROM tiles WHERE id = ?", entry.key.id); });
             });
         }
     }
@@ -51,7 +52,8 @@ void rollWithin(Store& store, std::uint64_t budgetBytes)
     const std::unique_lock lock(store.keepMutex(), std::try_to_lock);
     while (lock && store.read(usedBytes) > budgetBytes) {
         const auto span = store.contents().span;
-        const auto cut = store.read([&](Database& database) { return span ? nextCut(database, span->from) : std::nullopt; });
+        const auto cut =
+            store.read([&](Database& database) { return span ? nextCut(database, span->from) : std::nullopt; });
         if (!cut || !span->contains(*cut))
             return;
         dropBefore(store, *cut);

@@ -1,0 +1,1 @@
+rhodes_target(bench_recording PROGRAM LINKS rhodes_twin)

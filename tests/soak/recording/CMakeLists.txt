@@ -1,0 +1,1 @@
+rhodes_target(soak_recording PROGRAM LINKS rhodes_twin)
