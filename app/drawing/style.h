@@ -11,6 +11,8 @@ class QRectF;
 
 namespace rhodes {
 
+enum class Priority : std::uint8_t;
+
 /// The colours of everything drawn with Qt. Saturation is kept for data, alarms and the selection.
 namespace ink {
 inline constexpr QColor base{0x0D, 0x10, 0x15};
@@ -26,6 +28,7 @@ inline constexpr QColor selected{0x1B, 0x2D, 0x44};
 inline constexpr QColor link{0xA9, 0xD2, 0xFF};
 inline constexpr QColor critical{0xFF, 0x52, 0x57};
 inline constexpr QColor warning{0xFF, 0x9F, 0x38};
+inline constexpr QColor caution{0xF2, 0xD6, 0x4B};
 inline constexpr QColor dataQuality{0xB7, 0x9C, 0xFF};
 inline constexpr QColor trace{0xC3, 0xCC, 0xD8};
 inline constexpr QColor charge{0x4A, 0x8F, 0xDC};
@@ -43,9 +46,14 @@ QFont boldFont(int pixels = 12);
 /// Info for an object that is ok.
 Severity severityOf(Health health);
 QColor colourOf(Severity severity);
+QColor colourOf(Priority priority);
+/// The priority whose mark a severity shares; none for Info.
+std::optional<Priority> priorityOf(Severity severity);
 
 /// The shape that goes with a severity everywhere: a red diamond with a 1, an orange triangle with a
 /// 2, or a grey flag. It fills the square `box`.
 void paintMark(QPainter& painter, const QRectF& box, Severity severity);
+/// As for a severity, and then a yellow square with a 3 and a violet circle with a 4.
+void paintMark(QPainter& painter, const QRectF& box, Priority priority);
 
 } // namespace rhodes

@@ -15,7 +15,8 @@ bool isShown(const Trend& trend, std::size_t bucket, TimeRange times)
 }
 
 /// Adjacent buckets without a gap.
-void paintRun(QPainter& painter, const Trend& trend, std::size_t first, std::size_t end, const ChartAxes& axes)
+void paintRun(QPainter& painter, const Trend& trend, std::size_t first, std::size_t end, const ChartAxes& axes,
+              double lineWidth)
 {
     const auto across = [&](Time time) { return std::clamp(axes.x(time), axes.area.left(), axes.area.right()); };
     QPolygonF line;
@@ -38,7 +39,7 @@ void paintRun(QPainter& painter, const Trend& trend, std::size_t first, std::siz
     painter.drawPolygon(under);
 
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(ink::trace, 1));
+    painter.setPen(QPen(ink::trace, lineWidth, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
     painter.drawPolyline(line);
     painter.setRenderHint(QPainter::Antialiasing, false);
 }
@@ -80,7 +81,7 @@ std::optional<Interval> valueRange(const Trend& trend, TimeRange times, const Me
                     std::min(range->high + padding, std::max(range->high, metric.possible.high))};
 }
 
-void paintTrend(QPainter& painter, const Trend& trend, const ChartAxes& axes)
+void paintTrend(QPainter& painter, const Trend& trend, const ChartAxes& axes, double lineWidth)
 {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing, false);
@@ -89,7 +90,7 @@ void paintTrend(QPainter& painter, const Trend& trend, const ChartAxes& axes)
         while (end < trend.buckets.size() && isShown(trend, end, axes.times))
             ++end;
         if (end > first)
-            paintRun(painter, trend, first, end, axes);
+            paintRun(painter, trend, first, end, axes, lineWidth);
     }
     painter.restore();
 }

@@ -24,8 +24,8 @@ void Clock::reset(const Extent& extent)
 {
     m_timer.stop();
     m_extent = extent;
-    m_speed = suitableSpeed(extent);
-    m_time = extent.first;
+    m_speed = extent.isLive ? 1 : suitableSpeed(extent);
+    m_time = extent.isLive ? extent.last : extent.first;
     m_mark.reset();
     m_loop.reset();
     Q_EMIT stateChanged();
@@ -36,13 +36,14 @@ void Clock::setExtent(const Extent& extent)
 {
     if (extent == m_extent)
         return;
+    const bool staysLive = extent.isLive && isFollowing();
     m_extent = extent;
     // A rolling buffer lets go of its oldest time.
     if (m_mark && *m_mark < extent.first)
         setMark({});
     if (m_loop && m_loop->from < extent.first)
         m_loop.reset();
-    moveTo(std::clamp(m_time, extent.first, latestTime()));
+    moveTo(staysLive ? extent.last : std::clamp(m_time, extent.first, latestTime()));
     Q_EMIT stateChanged();
 }
 
@@ -141,7 +142,7 @@ Duration Clock::quantum() const
 
 Time Clock::latestTime() const
 {
-    if (!m_extent.grows)
+    if (!m_extent.isElapsed())
         return m_extent.last;
     // The clock leads a growing source by half a second's worth at most, so it slows to the source's pace.
     return std::max(m_time, m_extent.last + (1 + fromSeconds(m_speed / 2) / m_extent.step) * m_extent.step);

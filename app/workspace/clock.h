@@ -20,7 +20,11 @@ struct Extent {
     Time last;
     Time planned; ///< Where a scenario's story ends, which a timeline leaves room for.
     Duration step{1000};
-    bool grows = false; ///< A running simulation, which makes more time when the clock asks for it.
+    bool grows = false;  ///< A running simulation, which makes more time when the clock asks for it, or feeds.
+    bool isLive = false; ///< Feeds, whose time passes by itself.
+
+    /// A simulation's times count from its start. Others are times of day.
+    bool isElapsed() const { return grows && !isLive; }
 
     /// The first step at or after `time`.
     Time onStep(Time time) const { return start + (time - start + step - Duration(1)) / step * step; }

@@ -4,6 +4,7 @@ namespace rhodes {
 
 std::string SourceInfo::badge() const
 {
+    std::string live = isRewound ? "REWOUND" : "LIVE";
     switch (mode) {
     case SourceMode::Simulation:
         return "SIMULATED";
@@ -12,9 +13,15 @@ std::string SourceInfo::badge() const
     case SourceMode::ReplayOfSimulated:
         return "REPLAY · SIMULATED";
     case SourceMode::ReplayOfBoth:
+        return "REPLAY · PART SIMULATED";
+    case SourceMode::LiveOfSimulated:
+        return live + " · SIMULATED";
+    case SourceMode::LiveOfBoth:
+        return live + " · PART SIMULATED";
+    case SourceMode::Live:
         break;
     }
-    return "REPLAY · PART SIMULATED";
+    return live;
 }
 
 std::vector<std::string> SourceInfo::caveats() const

@@ -6,7 +6,15 @@
 
 namespace rhodes {
 
-enum class SourceMode : std::uint8_t { Simulation, ReplayOfMeasured, ReplayOfSimulated, ReplayOfBoth };
+enum class SourceMode : std::uint8_t {
+    Simulation,
+    ReplayOfMeasured,
+    ReplayOfSimulated,
+    ReplayOfBoth,
+    Live,
+    LiveOfSimulated,
+    LiveOfBoth
+};
 
 /// What the badge says about the values on show.
 struct SourceInfo {
@@ -16,7 +24,9 @@ struct SourceInfo {
     std::string caption;         ///< The scenario's title, or the recording's file name.
     bool provisional = false;    ///< Laid out from hostnames, so no position is real.
     bool reconstruction = false; ///< Pieced together from public figures.
+    bool isRewound = false;      ///< A live source whose past is on show.
 
+    bool isMeasured() const { return mode == SourceMode::ReplayOfMeasured || mode == SourceMode::Live; }
     /// "SIMULATED", "REPLAY · MEASURED".
     std::string badge() const;
     /// "Provisional layout", "Reconstruction".

@@ -40,9 +40,9 @@ public:
     }
 
     /// A marker that would cover another is left to it: the worst come first.
-    bool addMarker(const Subject& subject)
+    bool addMarker(const Subject& subject, Priority priority)
     {
-        const auto image = markerSprite(m_sprites, subject.severity);
+        const auto image = markerSprite(m_sprites, priority);
         const QRect ring = centredOn(toPoint(subject.pixel), sizeOf(image) * 0.7);
         if (std::ranges::any_of(hotSpots, [&](const HotSpot& spot) { return spot.area.intersects(ring); }))
             return false;
@@ -159,24 +159,42 @@ void addLabels(Arrangement& arrangement, Sprites& sprites, const render::View& v
         label(landmark, Plate::Style::Landmark);
 }
 
+void addCallouts(Arrangement& arrangement, const render::View& view, std::span<const Callout> callouts)
+{
+    constexpr std::size_t mostCalloutPlates = 4;
+    std::vector<std::pair<Subject, Plate>> marked;
+    for (const Callout& callout : callouts.first(std::min(callouts.size(), mostMarkers))) {
+        const auto object = view.scene->site().find(callout.object);
+        const auto subject = object ? subjectAt(view, *object) : std::nullopt;
+        if (subject && arrangement.addMarker(*subject, callout.priority) && marked.size() < mostCalloutPlates)
+            marked.emplace_back(*subject, Plate{Plate::Style::Alarm, callout.title, callout.detail, callout.priority});
+    }
+    for (const auto& [subject, plate] : marked)
+        arrangement.addPlate(subject, plate);
+}
+
 } // namespace
 
 std::vector<HotSpot> Hud::decorate(render::View& view, const HudRequest& request)
 {
-    m_sprites.beginPicture(view.pixelRatio);
+    m_sprites.beginPicture(view.pixelRatio * (request.wall ? request.wall->scale : 1));
     view.sprites.clear();
     view.traces = m_tracer.traces(view, *request.troubles, request.trace);
 
     Arrangement arrangement(view, m_sprites);
-    arrangement.addInCorner(legendSprite(m_sprites, *view.frame, view.overlay), Qt::BottomEdge);
+    if (!request.wall)
+        arrangement.addInCorner(legendSprite(m_sprites, *view.frame, view.overlay), Qt::BottomEdge);
     if (!request.badge.empty())
         arrangement.addInCorner(badgeSprite(m_sprites, request.badge, request.caption), Qt::TopEdge);
     const auto corners = std::ssize(view.sprites);
 
     std::vector<Subject> alarms;
-    for (const Subject& alarm : alarmSubjects(view, *request.troubles))
-        if (alarms.size() < mostMarkers && arrangement.addMarker(alarm))
-            alarms.push_back(alarm);
+    if (request.wall)
+        addCallouts(arrangement, view, request.wall->callouts);
+    else
+        for (const Subject& alarm : alarmSubjects(view, *request.troubles))
+            if (alarms.size() < mostMarkers && arrangement.addMarker(alarm, *priorityOf(alarm.severity)))
+                alarms.push_back(alarm);
     if (request.labels)
         addLabels(arrangement, m_sprites, view, *request.troubles, alarms);
     std::rotate(view.sprites.begin(), view.sprites.begin() + corners, view.sprites.end()); // The legend always shows.

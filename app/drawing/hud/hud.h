@@ -2,8 +2,23 @@
 
 #include "app/drawing/hud/sprites.h"
 #include "app/drawing/hud/traces.h"
+#include "twin/alarms/alarm.h"
 
 namespace rhodes {
+
+/// An alarm to point at.
+struct Callout {
+    ObjectKey object;
+    Priority priority = Priority::Low;
+    std::string title;
+    std::string detail;
+};
+
+/// For a picture that is read from across a room, and has its legend beside it.
+struct WallHud {
+    float scale = 1;
+    std::vector<Callout> callouts; ///< The most pressing first. They take the place of the troubles' markers.
+};
 
 /// What to say about a view, beyond what the view itself holds.
 struct HudRequest {
@@ -13,6 +28,7 @@ struct HudRequest {
     glm::vec2 cursor{0}; ///< In device pixels: where the hovered object's value goes.
     std::string badge;   ///< For a picture that leaves the window, which shows the source in its header.
     std::string caption;
+    std::optional<WallHud> wall;
 };
 
 /// A marker or plate that stands for an object, in device pixels.

@@ -76,7 +76,7 @@ std::string healthText(const Frame& frame, const Troubles& troubles, ObjectId ob
 
 QColor Plate::edgeColour() const
 {
-    return style == Style::Selection ? ink::accent : style == Style::Alarm ? colourOf(severity) : ink::border;
+    return style == Style::Selection ? ink::accent : style == Style::Alarm && mark ? colourOf(*mark) : ink::border;
 }
 
 Plate describeObject(const render::View& view, const Troubles& troubles, ObjectId object, Plate::Style style)
@@ -95,7 +95,7 @@ Plate describeObject(const render::View& view, const Troubles& troubles, ObjectI
         plate.detail = value;
         return plate;
     }
-    plate.severity = severityOf(troubles.worstUnder(object));
+    plate.mark = priorityOf(severityOf(troubles.worstUnder(object)));
     const std::string health = healthText(frame, troubles, object);
     if (style == Plate::Style::Alarm || (value.empty() && !health.empty()))
         plate.detail = health;
@@ -109,7 +109,7 @@ Plate describeObject(const render::View& view, const Troubles& troubles, ObjectI
 render::ImagePtr plateSprite(Sprites& sprites, const Plate& plate)
 {
     const bool oneLine = plate.style == Plate::Style::Landmark;
-    const double left = plate.severity == Severity::Info ? 9 : 34;
+    const double left = plate.mark ? 34 : 9;
     QString title;
     QString detail;
     double titleWidth = 0;
@@ -122,12 +122,12 @@ render::ImagePtr plateSprite(Sprites& sprites, const Plate& plate)
             oneLine ? titleWidth + (detail.isEmpty() ? 0 : detailWidth + 7) : std::max(titleWidth, detailWidth);
         return QSizeF(left + width + 10, oneLine ? 24 : 43);
     };
-    const auto key =
-        fmt::format("plate {} {} {}\n{}", int(plate.style), int(plate.severity), plate.title, plate.detail);
+    const auto key = fmt::format("plate {} {} {}\n{}", int(plate.style), plate.mark ? int(*plate.mark) : 0, plate.title,
+                                 plate.detail);
     return sprites.get(key, measure, [&](QPainter& painter, const QRectF& box) {
         paintCard(painter, box, plate.edgeColour());
-        if (plate.severity != Severity::Info)
-            paintMark(painter, {8, box.center().y() - 10, 20, 20}, plate.severity);
+        if (plate.mark)
+            paintMark(painter, {8, box.center().y() - 10, 20, 20}, *plate.mark);
         const QRectF line(left, oneLine ? 3 : 4, box.width(), 18);
         painter.setFont(boldFont());
         painter.setPen(ink::primary);
@@ -169,12 +169,12 @@ render::ImagePtr tagSprite(Sprites& sprites, const std::string& text, bool isRow
     });
 }
 
-render::ImagePtr markerSprite(Sprites& sprites, Severity severity)
+render::ImagePtr markerSprite(Sprites& sprites, Priority priority)
 {
     return sprites.get(
-        fmt::format("marker {}", int(severity)), [] { return QSizeF(36, 36); },
+        fmt::format("marker {}", int(priority)), [] { return QSizeF(36, 36); },
         [&](QPainter& painter, const QRectF& box) {
-            const QColor colour = colourOf(severity);
+            const QColor colour = colourOf(priority);
             QRadialGradient glow(box.center(), box.width() / 2);
             glow.setColorAt(0.55, translucent(colour, 0.55F));
             glow.setColorAt(1, translucent(colour, 0));
@@ -182,8 +182,8 @@ render::ImagePtr markerSprite(Sprites& sprites, Severity severity)
             painter.setPen(QPen(colour, 1.2));
             painter.setBrush(ink::base);
             painter.drawEllipse(box.center(), 12, 12);
-            paintMark(painter, box.adjusted(9, 9, -9, -9).translated(0, severity == Severity::Warning ? -1.5 : 0),
-                      severity);
+            paintMark(painter, box.adjusted(9, 9, -9, -9).translated(0, priority == Priority::High ? -1.5 : 0),
+                      priority);
         });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/drawing/hud/sprites.h"
+#include "twin/alarms/alarm.h"
 #include "twin/state/event.h"
 #include "twin/state/roll_up.h"
 
@@ -18,7 +19,7 @@ struct Plate {
     Style style = Style::Landmark;
     std::string title;
     std::string detail;
-    Severity severity = Severity::Info;
+    std::optional<Priority> mark;
 
     QColor edgeColour() const;
 };
@@ -31,6 +32,6 @@ render::ImagePtr plateSprite(Sprites& sprites, const Plate& plate);
 render::ImagePtr leaderSprite(Sprites& sprites, const QColor& colour, int logicalLength, bool pointsDown);
 /// The name of a rack or row, as on a tag fixed to it.
 render::ImagePtr tagSprite(Sprites& sprites, const std::string& text, bool isRow);
-render::ImagePtr markerSprite(Sprites& sprites, Severity severity);
+render::ImagePtr markerSprite(Sprites& sprites, Priority priority);
 
 } // namespace rhodes

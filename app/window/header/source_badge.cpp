@@ -11,6 +11,7 @@ namespace rhodes {
 SourceBadge::SourceBadge(Workspace& workspace) : Panel(workspace)
 {
     setFixedWidth(sideWidth);
+    connect(&workspace.clock(), &Clock::stateChanged, this, &SourceBadge::refreshSoon);
 }
 
 void SourceBadge::refresh()
@@ -37,7 +38,7 @@ void SourceBadge::paintEvent(QPaintEvent* /*event*/)
     const QString text = toQString(m_source.badge());
     const QRectF plate(14, 8, std::ceil(textWidth(text, font)) + 16, 21);
     // A dashed edge says that something here was not measured.
-    const bool measured = m_source.mode == SourceMode::ReplayOfMeasured;
+    const bool measured = m_source.isMeasured();
     const QColor colour = measured ? ink::primary : ink::link;
     paintPlate(painter, plate, measured ? ink::control : ink::selected,
                QPen(colour, 1, measured ? Qt::SolidLine : Qt::DashLine), 4);

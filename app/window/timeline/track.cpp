@@ -79,6 +79,13 @@ TimeRange Track::wholeRange() const
     const Extent& extent = workspace().clock().extent();
     if (!extent.grows)
         return {extent.first, std::max(extent.last, extent.first + closestZoom)};
+    if (extent.isLive) {
+        // The end moves in strides, so that the picture stands still in between.
+        const Duration stride = std::max<Duration>(
+            std::chrono::minutes(1), std::chrono::floor<std::chrono::hours>((extent.last - extent.first) / 10));
+        const Time end = extent.last - extent.last.time_since_epoch() % stride + stride;
+        return {std::min(extent.first, end - 10 * stride), end};
+    }
     // It doubles when the run reaches its end, so that the picture stands still in between.
     Duration length = std::max(extent.planned - extent.start, 10 * extent.step);
     while (extent.first + length < extent.last)

@@ -15,6 +15,8 @@ public:
 
     /// Replaces any view of the same name.
     void save(const QString& name);
+    /// Each flies to its view.
+    const QList<QAction*>& views() const { return m_views; }
 
 private:
     QString settingsKey() const;

@@ -208,7 +208,13 @@ void Stage::shoot()
     if (m_cursor)
         current->hovered = objectAt(*m_cursor);
     showShot(Shot{*current,
-                  {m_workspace.troublesPtr(), m_choices.trace, m_choices.labels, m_cursor.value_or(glm::vec2(0))}});
+                  {m_workspace.troublesPtr(),
+                   m_choices.trace,
+                   m_choices.labels,
+                   m_cursor.value_or(glm::vec2(0)),
+                   {},
+                   {},
+                   m_choices.wall}});
 }
 
 } // namespace rhodes

@@ -15,6 +15,7 @@ struct ViewChoices {
     TraceMode trace = TraceMode::Power;
     bool labels = true;
     std::optional<ObjectKey> isolated;
+    std::optional<WallHud> wall;
 };
 
 /// Keeps a canvas showing the workspace: it builds the scene of each site revision, turns every change
