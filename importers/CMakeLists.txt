@@ -1,9 +1,10 @@
 find_package(simdjson REQUIRED)
 
-rhodes_target(rhodes_importers EXCLUDE "/importers/(feeds|model_reader)/" LINKS rhodes_twin Qt6::Core
+rhodes_target(rhodes_importers EXCLUDE "/importers/(feeds|model_reader)/" LINKS rhodes_feeds
     HEADERS ${RHODES_STANDARD_HEADERS} <QString>)
 target_link_libraries(rhodes_importers PRIVATE simdjson::simdjson)
 
+add_subdirectory(feeds)
 add_subdirectory(model_reader)
 
 # The built-in models lie at one place relative to the program, whether it is installed or only built.

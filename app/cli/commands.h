@@ -10,12 +10,14 @@ Command queryCommand();
 Command eventsCommand();
 Command infoCommand();
 Command clipCommand();
+Command recordCommand();
 Command ingestCommand();
 
 inline std::vector<Command> allCommands()
 {
     return {
-        sitesCommand(), listCommand(), queryCommand(), eventsCommand(), infoCommand(), clipCommand(), ingestCommand(),
+        sitesCommand(), listCommand(), queryCommand(),  eventsCommand(),
+        infoCommand(),  clipCommand(), recordCommand(), ingestCommand(),
     };
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "importers/feeds/feed_spec.h"
+#include "importers/feeds/feed_status.h"
 #include "twin/live/address.h"
 #include "twin/recording/recording_writer.h"
 
@@ -27,10 +28,9 @@ class Intake {
 public:
     virtual ~Intake() = default;
 
-    virtual const MetricRegistry& metrics() const = 0;
     virtual Time now() const = 0;
-    /// The newest sample that this feed gave, in this run or in the recording that it continues.
-    virtual std::optional<Time> newestSample() const = 0;
+    /// Before the feed's first sample, `newestSample` is the end of the recording that it continues.
+    virtual FeedStatus status() const = 0;
 
     /// The object of that kind, which for an unknown host, CDU or the like is laid out in the unplaced
     /// hall. The key lasts, so keep it. Empty where there can be none; the status then says why.
@@ -39,12 +39,13 @@ public:
 
     /// Values are in their metric's unit, and `missingValue` where the equipment says it has none. When
     /// this returns they survive a kill. Even an empty batch shows that the feed is alive. Throws Overloaded.
-    virtual void pour(std::span<const KeyedSample> samples, Origin origin = Origin::Measured) = 0;
-    /// Its id is given here.
-    virtual void raise(const Event& event) = 0;
+    /// `holdsFor` is for readings that come less often than the feed's others.
+    virtual void pour(std::span<const KeyedSample> samples, Origin origin = Origin::Measured,
+                      Duration holdsFor = {}) = 0;
 
     /// Counts samples for which `find` gave nothing.
     virtual void noteUnmatched(std::uint64_t sampleCount) = 0;
+    /// An empty name only adds to the count.
     virtual void noteUnbound(std::string_view name, std::uint64_t sampleCount) = 0;
     /// For a failure that the feed gets over by itself.
     virtual void noteError(std::string_view message) = 0;
@@ -59,6 +60,9 @@ public:
     /// pause that grows, so it needs no reconnection of its own.
     virtual void run(Intake& intake, const std::stop_token& stop) = 0;
 
+    /// Takes what it needs of this machine, such as its port, so that a clash shows at once. Throws Error.
+    virtual void prepare() {}
+
     /// How long it may say nothing. Its readings stay fresh that long, if their metric allows less.
     virtual Duration longestSilence() const = 0;
 };
@@ -72,6 +76,8 @@ struct FeedType {
     std::unique_ptr<DataFeed> (*make)(const FeedSpec& spec, const Bindings& bindings);
 };
 std::span<const FeedType> feedTypes();
+/// Throws Error, naming the nearest.
+const FeedType& feedType(std::string_view word);
 
 /// Sleeps, and gives false as soon as a stop is requested.
 bool pause(Duration duration, const std::stop_token& stop);

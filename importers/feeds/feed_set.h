@@ -11,7 +11,7 @@ struct LiveUpdate {
     FramePtr frame; ///< At the present time, with every metric that has been heard.
     std::vector<Event> events;
     std::vector<FeedStatus> feeds;
-    /// Why samples are not being recorded, such as a full disk; empty while they are.
+    /// Why samples are not being recorded or forwarded, such as a full disk; empty while they are.
     std::string recordingProblem;
 };
 
@@ -37,7 +37,7 @@ struct FeedSetOptions {
 /// Runs feeds, keeps the present state of their site, and records it. Any thread may call it.
 class FeedSet {
 public:
-    /// Opens the recording and checks every setting, but starts nothing. Throws Error.
+    /// Opens the recording and checks every setting, and takes any port, but reads nothing yet. Throws Error.
     explicit FeedSet(FeedSetOptions options);
     /// As `stop`, but cannot say if that failed.
     ~FeedSet();
@@ -72,7 +72,7 @@ public:
     void endRecording();
 
 private:
-    class Engine;
+    struct Engine;
     std::unique_ptr<Engine> m_engine;
 };
 

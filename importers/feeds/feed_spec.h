@@ -16,6 +16,13 @@ struct FeedSpec {
     std::optional<Duration> every;      ///< How often to poll, where the type's default will not do.
     Access access;
     std::optional<Yaml> entry; ///< As written in a feeds file, for the keys that only its type knows.
+
+    /// The name, or what stands for an empty one.
+    std::string label() const;
+    /// Throws Error unless there is exactly one.
+    const std::string& address() const;
+    /// Null where the entry lacks it, or there is no entry.
+    const Yaml* setting(std::string_view key) const { return entry ? entry->find(key) : nullptr; }
 };
 
 /// A feeds file, the FEEDS options, or both.

@@ -46,7 +46,8 @@ constexpr auto knownUnits = [] {
     using enum Measure;
     // clang-format off
     return std::to_array<Unit>({
-        {"", Number}, {"1", Number}, {"%", Number, 0.01}, {"ppm", Number, 1e-6}, {"Hz", Number, 1, 0, Time},
+        {"", Number}, {"1", Number}, {"%", Number, 0.01}, {"ppm", Number, 1e-6}, {"percent", Number, 0.01},
+        {"Hz", Number, 1, 0, Time}, {"MHz", Number, 1e6, 0, Time},
         {"mW", Power, 1e-3}, {"W", Power}, {"kW", Power, 1e3}, {"MW", Power, 1e6}, {"GW", Power, 1e9},
         {"VA", Power}, {"kVA", Power, 1e3}, {"MVA", Power, 1e6},
         {"mJ", Energy, 1e-3}, {"J", Energy}, {"kJ", Energy, 1e3}, {"MJ", Energy, 1e6},
@@ -55,12 +56,13 @@ constexpr auto knownUnits = [] {
         {"mm", Length, 1e-3}, {"cm", Length, 0.01}, {"m", Length}, {"km", Length, 1e3},
         {"in", Length, 0.0254}, {"ft", Length, 0.3048}, {"U", Length, 0.04445},
         {"g", Mass, 1e-3}, {"kg", Mass}, {"t", Mass, 1e3}, {"lb", Mass, 0.45359237},
-        {"Pa", Pressure}, {"kPa", Pressure, 1e3}, {"psf", Pressure, 47.880259},
+        {"Pa", Pressure}, {"kPa", Pressure, 1e3}, {"psf", Pressure, 47.880259}, {"psi", Pressure, 6894.757293168},
+        {"bar", Pressure, 1e5},
         {"L", Volume}, {"m3", Volume, 1e3}, {"m³", Volume, 1e3}, {"gal", Volume, litresPerGallon},
         {"gpm", Volume, litresPerGallon / 60, 0, Time}, {"lpm", Volume, 1.0 / 60, 0, Time},
         {"°C", Temperature}, {"C", Temperature}, {"degC", Temperature}, {"K", Kelvin},
         {"°F", Temperature, 5.0 / 9, fahrenheitZero}, {"F", Temperature, 5.0 / 9, fahrenheitZero},
-        {"degF", Temperature, 5.0 / 9, fahrenheitZero},
+        {"degF", Temperature, 5.0 / 9, fahrenheitZero}, {"Cel", Temperature},
         {"ns", Time, 1e-9}, {"us", Time, 1e-6}, {"µs", Time, 1e-6}, {"ms", Time, 1e-3}, {"s", Time},
         {"min", Time, 60}, {"h", Time, 3600}, {"d", Time, 86'400}, {"w", Time, 604'800}, {"y", Time, 31'557'600},
         {"V", Voltage}, {"kV", Voltage, 1e3}, {"A", Current}, {"kA", Current, 1e3},

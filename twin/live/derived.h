@@ -6,6 +6,13 @@
 
 namespace rhodes {
 
+/// Makes `range` cover `added` too.
+inline void widen(std::optional<TimeRange>& range, const std::optional<TimeRange>& added)
+{
+    if (added)
+        range = range ? TimeRange{std::min(range->from, added->from), std::max(range->to, added->to)} : *added;
+}
+
 /// What the live state works out from samples, until it is taken to be recorded.
 struct Derived {
     std::array<std::vector<KeyedSample>, 2> health; ///< By Origin. Changes, and now and then what still holds.
@@ -29,11 +36,7 @@ public:
     {
         m_derived.health[std::size_t(origin)].push_back(sample);
     }
-    void addJudged(Origin origin, TimeRange range)
-    {
-        std::optional<TimeRange>& judged = m_derived.judged[std::size_t(origin)];
-        judged = judged ? TimeRange{std::min(judged->from, range.from), std::max(judged->to, range.to)} : range;
-    }
+    void addJudged(Origin origin, TimeRange range) { widen(m_derived.judged[std::size_t(origin)], range); }
     Derived take() { return std::exchange(m_derived, {}); }
 
 private:

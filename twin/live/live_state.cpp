@@ -9,9 +9,6 @@
 namespace rhodes {
 namespace {
 
-/// From 1970 to the year 9999. Outside that, a time is in the wrong unit or is noise.
-constexpr TimeRange believableTimes{Time(), Time(Duration(253'402'300'800'000))};
-
 bool isPossible(double value, const Metric& metric)
 {
     if (metric.type == MetricType::State)
@@ -48,6 +45,7 @@ Poured LiveState::pour(std::span<const KeyedSample> samples, const Delivery& del
     Poured poured;
     poured.toRecord.reserve(samples.size());
     Time newest = Time::min();
+    TimeRange heard{Time::max(), Time::min()};
     for (KeyedSample sample : samples) {
         if (!believableTimes.contains(sample.time)) {
             ++poured.impossible;
@@ -67,15 +65,30 @@ Poured LiveState::pour(std::span<const KeyedSample> samples, const Delivery& del
                 continue;
         } else {
             newest = std::max(newest, sample.time);
-            show(sample, metric, delivery);
-            if (isReport)
-                continue; // What is recorded is the health that follows from it and from the rules.
+            heard = {std::min(heard.from, sample.time), std::max(heard.to, show(sample, metric, delivery))};
         }
-        poured.toRecord.push_back(sample);
+        (isReport ? poured.reports : poured.toRecord).push_back(sample);
     }
-    if (newest != Time::min())
+    if (newest != Time::min()) {
         poured.newest = newest;
+        poured.heard = heard;
+    }
     return poured;
+}
+
+Derived LiveState::presentHealth(Time now) const
+{
+    Deriver deriver({});
+    for (const Kind kind : allKinds) {
+        for (const ObjectId object : site()->objects(kind)) {
+            const Sample health = m_latest.at(healthOf(kind), site()->key(object));
+            if (!health.isFresh(now))
+                continue;
+            deriver.addHealth(health.stamp.origin, {healthOf(kind), site()->key(object), now, health.value});
+            deriver.addJudged(health.stamp.origin, {now, health.stamp.staleAt});
+        }
+    }
+    return deriver.take();
 }
 
 /// False where another series has taken over, as one does when a label such as the pod's changes.
@@ -89,7 +102,7 @@ bool LiveState::endSeries(const KeyedSample& sample)
     return true;
 }
 
-void LiveState::show(const KeyedSample& sample, const Metric& metric, const Delivery& delivery)
+Time LiveState::show(const KeyedSample& sample, const Metric& metric, const Delivery& delivery)
 {
     // A clock that runs a little ahead must not make a reading last longer.
     const Time staleAt = std::min(sample.time, delivery.arrived) + std::max(metric.staleAfter, delivery.holdsFor);
@@ -104,15 +117,16 @@ void LiveState::show(const KeyedSample& sample, const Metric& metric, const Deli
     const bool isShownAhead = shown.stamp.sampled > delivery.arrived + mostClockLead;
     if (isReport) {
         if (sample.time + metric.staleAfter < shown.stamp.sampled && !isShownAhead)
-            return;
+            return staleAt;
     } else {
         const bool isRepeat = sample.time == shown.stamp.sampled && sample.value == shown.value;
         if ((sample.time < shown.stamp.sampled && !isShownAhead) || isRepeat)
-            return;
+            return staleAt;
         observation.previous = shown.value;
         m_latest.toChange(sample.metric, sample.object) = observation.sample;
     }
     m_health.observe(observation);
+    return staleAt;
 }
 
 } // namespace rhodes

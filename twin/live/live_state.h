@@ -6,6 +6,9 @@
 
 namespace rhodes {
 
+/// From 1970 to the year 9999. Outside that, a time is in the wrong unit or is noise.
+inline constexpr TimeRange believableTimes{Time(), Time(Duration(253'402'300'800'000))};
+
 /// A sample from further ahead than this is kept, and never shown as current.
 inline constexpr Duration mostClockLead = std::chrono::minutes(1);
 
@@ -26,9 +29,11 @@ struct Delivery {
 
 struct Poured {
     std::vector<KeyedSample> toRecord;
+    std::vector<KeyedSample> reports; ///< Of health. What is recorded is what follows from them and from the rules.
     std::uint64_t impossible = 0;
     std::uint64_t ahead = 0;
-    std::optional<Time> newest; ///< Of those that are not ahead.
+    std::optional<Time> newest;     ///< Of those that are not ahead.
+    std::optional<TimeRange> heard; ///< From the oldest of those until the last goes stale.
 };
 
 /// The present state of a site, as feeds report it. For one thread at a time.
@@ -53,11 +58,14 @@ public:
     void followClock(Duration step) { m_latest.shiftExpiry(step); }
 
     Derived takeDerived() { return m_deriver.take(); }
+    /// The health of every object that is fresh, for a recording that starts now.
+    Derived presentHealth(Time now) const;
     FramePtr frame(Time now) { return m_latest.frame(now); }
 
 private:
     bool endSeries(const KeyedSample& sample);
-    void show(const KeyedSample& sample, const Metric& metric, const Delivery& delivery);
+    /// Gives when it goes stale.
+    Time show(const KeyedSample& sample, const Metric& metric, const Delivery& delivery);
 
     MetricsPtr m_metrics;
     Directory m_directory;

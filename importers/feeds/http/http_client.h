@@ -19,6 +19,12 @@ struct Url {
     /// Throws Error for another scheme, or for credentials in the URL, without repeating them.
     static Url parse(std::string_view text, const std::vector<std::string>& schemes);
     bool isLoopback() const;
+    /// "https://host:9090"
+    std::string origin() const;
+    /// `tail` beneath this path, unless the path already ends in it.
+    std::string pathTo(std::string_view tail) const;
+    /// Empty where the query lacks it.
+    std::string queryValue(std::string_view name) const;
 };
 
 using HttpFields = std::vector<std::pair<std::string, std::string>>;

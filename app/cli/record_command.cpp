@@ -1,0 +1,114 @@
+#include "app/cli/commands.h"
+#include "app/cli/feed_options.h"
+#include "app/cli/terminal.h"
+#include "app/workspace/open_site.h"
+#include "importers/feeds/data_feed.h"
+#include "importers/feeds/feed_set.h"
+#include "twin/core/text.h"
+#include "twin/core/units.h"
+
+#include <fmt/format.h>
+
+namespace rhodes {
+namespace {
+
+/// Tells of each change in the feeds once, so that a log of weeks stays short.
+class FeedLog {
+public:
+    void note(const LiveUpdate& update)
+    {
+        const auto say = [&](std::string_view text) {
+            printMessage(
+                fmt::format("{} {}", formatTime(std::chrono::floor<std::chrono::seconds>(update.frame->time())), text));
+        };
+        for (const FeedStatus& feed : update.feeds) {
+            Told& told = m_told[feed.name];
+            const bool errorIsNews = feed.errors > told.errors && update.frame->time() >= told.quietUntil;
+            if (feed.state != told.state)
+                say(fmt::format("{}: {}", feed.name, describe(feed)));
+            if (errorIsNews && (feed.state == told.state || feed.state == FeedStatus::State::Live))
+                say(fmt::format("{}: {}", feed.name, feed.lastError));
+            if (errorIsNews) {
+                told.errors = feed.errors;
+                told.quietUntil = update.frame->time() + std::chrono::minutes(1);
+            }
+            told.state = feed.state;
+            for (; told.unmatchedCount < feed.unmatchedNames.size(); ++told.unmatchedCount)
+                say(fmt::format("{}: {}", feed.name, feed.unmatchedNames[told.unmatchedCount]));
+        }
+        if (update.recordingProblem != m_problem)
+            say(update.recordingProblem.empty() ? "samples are being stored again" : update.recordingProblem);
+        m_problem = update.recordingProblem;
+    }
+
+private:
+    struct Told {
+        FeedStatus::State state = FeedStatus::State::Starting;
+        std::uint64_t errors = 0;
+        Time quietUntil;
+        std::size_t unmatchedCount = 0;
+    };
+    std::map<std::string, Told> m_told;
+    std::string m_problem;
+};
+
+void printTotals(const FeedStatus& feed)
+{
+    std::string text = fmt::format("{}: {}", feed.name, counted(std::int64_t(feed.samples), "sample", "samples"));
+    for (const auto& [count, what] : {std::pair(feed.impossible, "impossible and stored as missing"),
+                                      {feed.ahead, "from a clock that is ahead"},
+                                      {feed.unmatched, "more matched no object"},
+                                      {feed.unbound, "more had no binding"}}) {
+        if (count > 0)
+            text += fmt::format(", {} {}", withThousands(std::int64_t(count)), what);
+    }
+    const auto examples = std::span(feed.unboundNames).first(std::min<std::size_t>(feed.unboundNames.size(), 3));
+    printMessage(examples.empty() ? text : fmt::format("{} (such as {})", text, fmt::join(examples, ", ")));
+}
+
+std::optional<std::uint64_t> budgetOf(const Arguments& arguments)
+{
+    if (!arguments.has("--budget"))
+        return std::nullopt;
+    const double bytes = parseQuantity(arguments.text("--budget"), "B");
+    if (bytes < 1e6 || bytes > 1e18)
+        throw Error("a budget is at least 1 MB, and is written like 50GB");
+    return std::uint64_t(bytes);
+}
+
+ExitCode runRecord(const Arguments& arguments)
+{
+    FeedLog log;
+    FeedSetOptions options{.site = arguments.has("SITE") ? openSite(arguments.text("SITE")) : nullptr,
+                           .config = readFeedOptions(arguments),
+                           .storage = LiveStorage{arguments.text("--output"), budgetOf(arguments), true},
+                           .onUpdate = [&](const LiveUpdate& update) { log.note(update); },
+                           .updateEvery = std::chrono::seconds(1)};
+    if (options.config.feeds.empty())
+        throw Error("there is nothing to record; give --prometheus, --scrape, --listen, --mqtt or --feeds");
+
+    const TerminalProgress terminal("Closing");
+    FeedSet feeds(std::move(options));
+    feeds.start();
+    printMessage(fmt::format("recording to {}; stop with Ctrl+C", arguments.text("--output")));
+    while (pause(std::chrono::hours(1), terminal.progress().stop)) {
+    }
+    feeds.stop({terminal.progress().onAdvance});
+    std::ranges::for_each(feeds.status(), printTotals);
+    return ExitCode::Success;
+}
+
+} // namespace
+
+Command recordCommand()
+{
+    return {"record", "Record live feeds, until interrupted",
+            withFeedOptions(
+                {{"SITE", "", "A built-in site, site file or recording; without one, hosts are laid out as they come"},
+                 {"-o,--output", "REC", "The recording, which is continued if it exists", Option::Form::Required},
+                 {"--forward", "URL", "Also send what is read to this store, by remote write"},
+                 {"--budget", "SIZE", "Drop the oldest time to stay within this, such as 50GB"}}),
+            runRecord};
+}
+
+} // namespace rhodes

@@ -1,0 +1,113 @@
+#include "importers/feeds/bindings/address_rule.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+namespace rhodes {
+namespace {
+
+std::string_view withoutPort(std::string_view address)
+{
+    if (address.starts_with('['))
+        return address.substr(1, address.find(']') - 1);
+    return address.find(':') == address.rfind(':') ? address.substr(0, address.find(':')) : address;
+}
+
+std::string_view withoutDomain(std::string_view host)
+{
+    const bool isNumeric = host.find_first_not_of("0123456789.") == std::string_view::npos;
+    return isNumeric ? host : host.substr(0, host.find('.'));
+}
+
+} // namespace
+
+std::string_view labelValue(Labels labels, std::string_view name)
+{
+    const auto found = std::ranges::find(labels, name, &Label::name);
+    return found != labels.end() ? found->value : std::string_view();
+}
+
+NameTemplate::NameTemplate(std::string_view text)
+{
+    for (std::string_view rest = text; !rest.empty();) {
+        const auto open = std::min(rest.find('{'), rest.size());
+        if (open > 0) {
+            m_parts.emplace_back(Part::Literal, rest.substr(0, open));
+            rest.remove_prefix(open);
+            continue;
+        }
+        const auto close = rest.find('}');
+        if (close == std::string_view::npos)
+            throw Error(fmt::format(R"("{}" has a {{ without its }})", text));
+        const std::string_view inside = rest.substr(1, close - 1);
+        const auto colon = std::min(inside.find(':'), inside.size());
+        const std::string_view filter = inside.substr(colon);
+        if (!filter.empty() && filter != ":host" && filter != ":short")
+            throw Error(fmt::format(R"(a label may be followed by ":host" or ":short", not "{}")", filter));
+        m_parts.emplace_back(filter.empty()      ? Part::Whole
+                             : filter == ":host" ? Part::Host
+                                                 : Part::Short,
+                             inside.substr(0, colon));
+        rest.remove_prefix(close + 1);
+    }
+}
+
+std::string NameTemplate::fill(Labels labels) const
+{
+    std::string filled;
+    for (const auto& [part, text] : m_parts) {
+        std::string_view value = part == Part::Literal ? text : labelValue(labels, text);
+        if (part >= Part::Host)
+            value = withoutPort(value);
+        if (part == Part::Short)
+            value = withoutDomain(value);
+        if (value.empty())
+            return {};
+        filled += value;
+    }
+    return filled;
+}
+
+AddressRule::AddressRule(std::string_view object, std::string_view index)
+    : m_names{NameTemplate(object)}, m_index(NameTemplate(index))
+{
+}
+
+AddressRule::AddressRule(const BindingEntry& binding)
+{
+    const auto read = [](const Yaml& text) {
+        if (text.isMap())
+            text.fail(R"(put a name that starts with a label in quotes, as in "{Hostname}")");
+        return text.located([&] { return NameTemplate(text.text()); });
+    };
+    for (const Yaml& name : binding.at("object").items())
+        m_names.push_back(read(name));
+    if (const Yaml* index = binding.find("index"))
+        m_index = read(*index);
+    if (const Yaml* first = binding.find("first_index"))
+        m_firstIndex = std::uint32_t(first->integer(0, 1'000'000));
+}
+
+Address AddressRule::fill(Labels labels) const
+{
+    Address address;
+    for (const NameTemplate& name : m_names) {
+        std::string filled = name.fill(labels);
+        if (!filled.empty() && std::ranges::find(address.names, filled) == address.names.end())
+            address.names.push_back(std::move(filled));
+    }
+    // Every exporter in a container may call itself this, so it is the last resort.
+    if (address.names.size() > 1 && address.names.front() == "localhost")
+        std::ranges::rotate(address.names, address.names.begin() + 1);
+
+    const std::string index = m_index ? m_index->fill(labels) : "";
+    const std::string_view digits = std::string_view(index).substr(index.find_last_not_of("0123456789") + 1);
+    std::uint32_t number = std::numeric_limits<std::uint32_t>::max();
+    std::from_chars(digits.begin(), digits.end(), number);
+    if (!digits.empty())
+        address.index = number - m_firstIndex;
+    return address;
+}
+
+} // namespace rhodes

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "importers/feeds/bindings/bindings.h"
+#include "twin/live/address.h"
+
+namespace rhodes {
+
+/// A name and its text: a label of a series, a level of a topic, a field of some metadata.
+struct Label {
+    std::string_view name;
+    std::string_view value;
+};
+using Labels = std::span<const Label>;
+
+/// Empty where there is no such label.
+std::string_view labelValue(Labels labels, std::string_view name);
+
+/// Text with labels in it: "{instance:host}/{device}". ":host" drops a port, and ":short" the domain too.
+class NameTemplate {
+public:
+    /// Throws Error.
+    explicit NameTemplate(std::string_view text);
+
+    /// Empty where one of its labels is.
+    std::string fill(Labels labels) const;
+
+private:
+    enum class Part : std::uint8_t { Literal, Whole, Host, Short };
+    std::vector<std::pair<Part, std::string>> m_parts;
+};
+
+/// The half of a binding that says which object a reading is of.
+class AddressRule {
+public:
+    AddressRule(std::string_view object, std::string_view index);
+    /// From `object`, `index` and `first_index`. Throws InputError.
+    explicit AddressRule(const BindingEntry& binding);
+
+    Address fill(Labels labels) const;
+
+private:
+    std::vector<NameTemplate> m_names;
+    std::optional<NameTemplate> m_index; ///< The digits that it ends in count.
+    std::uint32_t m_firstIndex = 0;
+};
+
+} // namespace rhodes

@@ -1,0 +1,94 @@
+#include "importers/feeds/prometheus/scrape_feed.h"
+
+#include "importers/feeds/http/http_client.h"
+#include "importers/feeds/prometheus/exposition.h"
+
+#include <fmt/format.h>
+
+#include <mutex>
+#include <thread>
+
+namespace rhodes {
+namespace {
+
+using namespace std::chrono_literals;
+
+class ScrapeFeed : public DataFeed {
+public:
+    ScrapeFeed(const FeedSpec& spec, const Bindings& bindings)
+        : m_access(spec.access), m_every(spec.every.value_or(5s)), m_binder(bindings, spec.selector)
+    {
+        for (const std::string& address : spec.addresses)
+            m_targets.push_back(Url::parse(address, {"http", "https"}));
+        if (m_targets.empty())
+            throw Error("scrape needs the URL of an exporter");
+    }
+
+    void run(Intake& intake, const std::stop_token& stop) override
+    {
+        // Each worker goes round its own share, so an exporter that hangs delays only a few others.
+        constexpr std::size_t mostWorkers = 64;
+        const std::size_t workerCount = std::min(m_targets.size(), mostWorkers);
+        std::vector<std::jthread> workers;
+        for (std::size_t first = 0; first < workerCount; ++first) {
+            workers.emplace_back([&, first] {
+                pollEvery(m_every, stop, [&] {
+                    for (std::size_t target = first; target < m_targets.size(); target += workerCount)
+                        scrape(m_targets[target], intake, stop);
+                });
+            });
+        }
+    }
+
+    Duration longestSilence() const override { return 3 * m_every + 15s; }
+
+private:
+    void scrape(const Url& target, Intake& intake, const std::stop_token& stop)
+    {
+        constexpr std::size_t mostReplyBytes = std::size_t(1) << 30; // A simulated site can be one exporter.
+        const std::string path = target.path.empty() || target.path == "/" ? "/metrics" : target.path;
+        const std::string name = target.origin() + path.substr(0, path.find('?'));
+        try {
+            const Time time = intake.now();
+            HttpReply reply =
+                HttpClient(target.origin(), m_access)
+                    .send({.path = path,
+                           .headers = {{"Accept", "text/plain;version=0.0.4,application/openmetrics-text;q=0.5"}},
+                           .mostReplyBytes = mostReplyBytes,
+                           .timeout = std::clamp<Duration>(2 * m_every, 10s, 60s)},
+                          stop);
+            if (!reply.isSuccess())
+                throw Error(fmt::format("{} answered {}", name, reply.problem()));
+            const bool isOpenMetrics = reply.headers["content-type"].starts_with("application/openmetrics-text");
+            const std::scoped_lock lock(m_mutex);
+            readExposition({reply.body, isOpenMetrics ? Dialect::OpenMetrics : Dialect::PrometheusText, time, name,
+                            instanceOf(target)},
+                           m_binder, intake);
+        } catch (const std::exception& error) {
+            if (!stop.stop_requested())
+                intake.noteError(error.what());
+        }
+    }
+
+    /// The SNMP exporter speaks for the device that its query names.
+    static std::string instanceOf(const Url& target)
+    {
+        const std::string device = target.queryValue("target");
+        return device.empty() ? Url{.host = target.host, .port = target.port}.origin() : device;
+    }
+
+    std::vector<Url> m_targets;
+    Access m_access;
+    Duration m_every;
+    std::mutex m_mutex;
+    SeriesBinder m_binder;
+};
+
+} // namespace
+
+std::unique_ptr<DataFeed> makeScrapeFeed(const FeedSpec& spec, const Bindings& bindings)
+{
+    return std::make_unique<ScrapeFeed>(spec, bindings);
+}
+
+} // namespace rhodes

@@ -1,0 +1,133 @@
+#include "importers/feeds/prometheus/store_feed.h"
+
+#include "importers/feeds/prometheus/store_client.h"
+
+#include <deque>
+
+namespace rhodes {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A sample reaches the store this long after its time at most, as a rule: a scrape, a send and an index.
+constexpr Duration usualStoreDelay = 1min;
+/// Now and then a poll looks further back, for the samples of a sender that had to try again.
+constexpr Duration longStoreDelay = 5min;
+constexpr Duration lookFurtherEvery = 1min;
+constexpr Duration longestGapFilled = 24h;
+
+/// Goes through a stretch of the past, in slices that grow or shrink to a good size.
+class StoreHistory {
+public:
+    StoreHistory(const FeedSpec& spec, const Bindings& bindings) : m_client(spec, bindings) {}
+
+    /// Reads the start of the range, and removes it.
+    void readSlice(TimeRange& rest, Intake& intake, const std::stop_token& stop)
+    {
+        if (rest.to != m_namesUntil) {
+            m_names = m_client.seriesNames(rest, stop);
+            m_namesUntil = rest.to;
+        }
+        const TimeRange slice{rest.from, std::min(rest.from + m_sliceLength, rest.to)};
+        std::size_t count = 0;
+        for (const std::string& name : m_names)
+            count += m_client.read(name, slice, intake, stop);
+        rest.from = slice.to;
+        constexpr std::size_t goodSampleCount = 2'000'000;
+        m_sliceLength =
+            std::clamp<Duration>(count < goodSampleCount ? m_sliceLength * 2 : m_sliceLength / 2, 1min, 24h);
+    }
+
+private:
+    StoreClient m_client;
+    std::vector<std::string> m_names;
+    Time m_namesUntil;
+    Duration m_sliceLength = 2min;
+};
+
+class StoreFeed : public DataFeed {
+public:
+    StoreFeed(const FeedSpec& spec, const Bindings& bindings)
+        : m_every(spec.every.value_or(5s)), m_client(spec, bindings), m_history(spec, bindings)
+    {
+    }
+
+    void run(Intake& intake, const std::stop_token& stop) override
+    {
+        m_lookedFurtherAt = {};
+        m_cursors.clear(); // They may have passed samples that a failure then kept from being poured.
+        pollEvery(m_every, stop, [&] {
+            const auto busyUntil = std::chrono::steady_clock::now() + m_every / 2;
+            readPresent(intake, stop);
+            while (!m_gaps.empty()) {
+                m_history.readSlice(m_gaps.front(), intake, stop);
+                if (m_gaps.front().length() <= 0s)
+                    m_gaps.pop_front();
+                if (std::chrono::steady_clock::now() > busyUntil)
+                    break;
+            }
+        });
+    }
+
+    /// Many stores scrape only once a minute.
+    Duration longestSilence() const override { return std::max<Duration>(90s, 3 * m_every); }
+
+private:
+    void readPresent(Intake& intake, const std::stop_token& stop)
+    {
+        const Time now = intake.now();
+        const bool looksFurther = std::chrono::abs(now - m_lookedFurtherAt) >= lookFurtherEvery;
+        const Time earliest = now - std::max(longStoreDelay, 2 * m_every);
+        const TimeRange range{looksFurther ? earliest : std::clamp(*m_heardUntil - usualStoreDelay, earliest, now - 1s),
+                              now + 1ms};
+        if (looksFurther || m_names.empty()) {
+            m_names = m_client.seriesNames({earliest, range.to}, stop);
+            std::erase_if(m_cursors, [&](const auto& cursor) { return cursor.second < earliest; });
+        }
+        if (!m_heardUntil)
+            m_heardUntil = intake.status().newestSample.value_or(now);
+        std::size_t count = 0;
+        for (const std::string& name : m_names)
+            count += m_client.read(name, range, intake, stop, &m_cursors);
+        if (m_cursors.empty())
+            intake.noteError("the store has no recent samples of any series that has a binding and fits the selector");
+
+        if (looksFurther)
+            m_lookedFurtherAt = now;
+        // A store that was cut off from its senders is sent their backlog when the samples resume.
+        if (count == 0)
+            return;
+        if (const Time gapStart = std::max(*m_heardUntil - usualStoreDelay, now - longestGapFilled);
+            gapStart < range.from)
+            m_gaps.push_back({gapStart, range.from});
+        m_heardUntil = now;
+    }
+
+    Duration m_every;
+    StoreClient m_client;
+    StoreHistory m_history;
+    std::vector<std::string> m_names;
+    SeriesCursors m_cursors;
+    Time m_lookedFurtherAt;
+    std::optional<Time> m_heardUntil;
+    std::deque<TimeRange> m_gaps;
+};
+
+} // namespace
+
+std::unique_ptr<DataFeed> makeStoreFeed(const FeedSpec& spec, const Bindings& bindings)
+{
+    return std::make_unique<StoreFeed>(spec, bindings);
+}
+
+void readStore(const FeedSpec& spec, const Bindings& bindings, TimeRange range, Intake& intake,
+               const Progress& progress)
+{
+    StoreHistory history(spec, bindings);
+    for (TimeRange rest = range; rest.from < rest.to;) {
+        progress.advance(1 - toSeconds(rest.length()) / toSeconds(range.length()));
+        history.readSlice(rest, intake, progress.stop);
+    }
+}
+
+} // namespace rhodes

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "importers/feeds/feed_spec.h"
+#include "importers/feeds/http/http_client.h"
+#include "importers/feeds/running/hub.h"
+
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+namespace rhodes {
+
+/// Sends what the feeds read to a store by remote write, under names that any Rhodes reads back. While the
+/// store is away it queues, and once the queue is full it drops the oldest and says so.
+class Forwarder {
+public:
+    /// Contacts nobody until it is given samples. Throws Error.
+    Forwarder(const FeedSpec& spec, const Hub& hub);
+
+    /// Whether that feed reads the store itself, so that its samples would go round in a circle.
+    bool isReadBy(const FeedSpec& feed) const;
+    /// Any thread may call it.
+    void add(const Source& source, std::span<const KeyedSample> samples);
+    /// Why samples are not reaching the store; empty while they are.
+    std::string problem() const;
+    /// Gives the queue a few seconds to drain. Throws Error where some samples were never sent.
+    void finish();
+
+private:
+    struct Batch {
+        Origin origin = Origin::Measured;
+        Duration holdsFor{};
+        std::vector<KeyedSample> samples;
+    };
+
+    void run(const std::stop_token& stop);
+    std::string encode(std::span<const Batch> batches, const std::stop_token& stop) const;
+    bool send(const HttpRequest& request, std::size_t sampleCount, const std::stop_token& stop);
+
+    HttpClient m_client;
+    const Hub& m_hub;
+    mutable std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    std::deque<Batch> m_queue;
+    std::size_t m_waitingCount = 0; ///< Of samples, those being sent included.
+    std::uint64_t m_lostCount = 0;
+    std::string m_problem;
+    std::jthread m_thread;
+};
+
+} // namespace rhodes
