@@ -3,6 +3,7 @@
 #include "importers/feeds/bindings/bindings.h"
 #include "importers/feeds/running/feed_runner.h"
 #include "importers/feeds/running/forwarder.h"
+#include "twin/recording/clip.h"
 
 #include <fmt/format.h>
 
@@ -219,9 +220,12 @@ RecordingPtr FeedSet::recording() const
     return m_engine->hub.reader();
 }
 
-void FeedSet::saveClip(TimeRange, const std::filesystem::path&, Replace, const Progress&)
+void FeedSet::saveClip(TimeRange range, const std::filesystem::path& file, Replace replace, const Progress& progress)
 {
-    throw Error("nothing is being stored, so there is no past to save");
+    const RecordingPtr stored = recording();
+    if (!stored)
+        throw Error("nothing is being stored, so there is no past to save");
+    clipRecording(*stored, range, file, replace, progress);
 }
 
 void FeedSet::beginRecording(const std::filesystem::path& file, Replace replace)

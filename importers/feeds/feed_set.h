@@ -63,7 +63,7 @@ public:
     /// Records an event, such as an alarm's, and passes it on in the next update. Its id is given here.
     EventId raise(Event event);
 
-    /// Reads the storage, up to a few seconds ago; null without one.
+    /// Reads the storage, up to this moment; null without one.
     RecordingPtr recording() const;
     /// Saves part of the storage, up to this moment, as a recording. It waits for the disk. Throws Error.
     void saveClip(TimeRange range, const std::filesystem::path& file, Replace replace, const Progress& progress = {});

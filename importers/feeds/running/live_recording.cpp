@@ -67,9 +67,7 @@ LiveRecording::LiveRecording(LiveStorage storage, const LiveState& state, const 
 
 void LiveRecording::open()
 {
-    m_writer = RecordingWriter::merge(m_storage.file);
-    if (!m_writer->site())
-        m_writer->setSite(m_state.site());
+    m_writer = RecordingWriter::live(m_storage.file, m_state.site(), m_storage.budgetBytes);
     m_writer->setMetrics(m_state.metrics());
     m_reader = m_writer->reader();
     m_sources.clear();
@@ -84,6 +82,8 @@ void LiveRecording::writeSite()
         m_writer->setSite(m_state.site(), m_siteFrom);
         m_writtenNewcomers = 0;
     }
+    if (const auto added = m_state.newcomers().subspan(m_writtenNewcomers); !added.empty())
+        m_writer->addNewcomers(added);
 }
 
 SourceId LiveRecording::idOf(const Source& source)
@@ -130,6 +130,7 @@ bool LiveRecording::store(const Derived& derived, const SourceBatch* batch)
         if (batch != nullptr)
             writeBatch(*batch);
         writeBacklog();
+        m_writer->sync();
     } catch (const Error& error) {
         m_problem = error.what();
         m_writer.reset();
