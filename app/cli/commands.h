@@ -6,6 +6,7 @@ namespace rhodes {
 
 Command sitesCommand();
 Command listCommand();
+Command newCommand();
 Command queryCommand();
 Command eventsCommand();
 Command infoCommand();
@@ -16,7 +17,7 @@ Command ingestCommand();
 inline std::vector<Command> allCommands()
 {
     return {
-        sitesCommand(), listCommand(), queryCommand(),  eventsCommand(),
+        sitesCommand(), listCommand(), newCommand(),    queryCommand(),  eventsCommand(),
         infoCommand(),  clipCommand(), recordCommand(), ingestCommand(),
     };
 }

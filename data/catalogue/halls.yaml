@@ -35,8 +35,7 @@ hdr-row:
 # Racks that have their own CDU and rear door.
 cold-plate-row:
   like: dense-row
-  swap: {colossus-server: hgx-h100}
-  change: {rack: {type: colossus-rack, count: 8}}
+  change: {rack: {type: liquid-gpu-rack, count: 8}, rack/server: {type: hgx-h100}}
 
 # 576 GPUs, with a cable each to 12 leaves.
 nvl72-row:

@@ -8,7 +8,21 @@ air-gpu-rack:
   title: Air-cooled GPU rack
   rating: 40 kW
   contains:
-    - {type: dgx-h100, count: 4, u: 3, every: 11}
+    - {type: gpu-server, count: 4, u: 3, every: 11}
+
+liquid-gpu-rack:
+  like: air-rack
+  title: Liquid-cooled GPU rack
+  mass: 1200 kg
+  rating: 80 kW
+  contains:
+    - {type: rack-cdu}
+    - {type: liquid-gpu-server, count: 8, u: 6, every: 5}
+    - {type: rack-manifold, count: 8, u: 5, every: 5}
+    - {type: rear-door}
+  coolant:
+    - {from: cdu, to: manifold-*}
+    - {from: manifold-*, to: server-*}
 
 leaf-rack:
   like: air-rack

@@ -77,6 +77,8 @@ gpu-server:
   contains:
     - {type: h100, count: 8}
 
+liquid-gpu-server: {like: gpu-server, title: 4U liquid-cooled GPU server, height: 4 U, mass: 80 kg}
+
 # Each of its NVLinks stands for all the backplane lines between the tray and one switch tray.
 gb200-tray:
   kind: server

@@ -17,7 +17,7 @@ types:
     like: gpu-row
     change:
       rack: {count: 10}
-      rack/server: {type: gpu-server, title: ND H100 v5 server, count: 3, every: 13}
+      rack/server: {title: ND H100 v5 server, count: 3, every: 13}
       rack/server/gpu: {count: 8 (reported)}
       rack/server/rail: {count: 8 (reported)}
       network/leaf: {type: qm9700}

@@ -22,6 +22,7 @@ contains:
       building/hall: {type: rack-cdu-hall}
       building/hall/row: {count: 49, columns: 7, spacing: [1.5 m, 3 m]}
       building/hall/row/rack: {count: 16 (reported)}
+      building/hall/row/rack/server: {count: 8 (reported)}
       building/hall/row/network/leaf: {count: 16}
       building/hall/row/network/leaf/up: {count: 64, lanes: 1}
       power/transformer: {count: 26, columns: 13, spacing: [4 m, 1.8 m]}

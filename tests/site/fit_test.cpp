@@ -34,10 +34,10 @@ private Q_SLOTS:
             "");
         row("rack space", "[{type: rack, units: 42, contains: [{type: dgx-h100, u: 37}]}]",
             "rack is filled to U44, and has 42 units");
-        // 4 × 130.45 kg on 0.6 m × (1.2 m + 1.219 m).
+        // 4 × 110 kg on 0.6 m × (1.2 m + 1.219 m).
         row("floor load",
-            "[{type: building, floor_load: 3 kPa, contains: [{type: hall, contains: [{type: air-gpu-rack}]}]}]",
-            "building/hall/rack loads the floor with 3.53 kPa, and it bears 3 kPa");
+            "[{type: building, floor_load: 2 kPa, contains: [{type: hall, contains: [{type: air-gpu-rack}]}]}]",
+            "building/hall/rack loads the floor with 2.97 kPa, and it bears 2 kPa");
         row("ports",
             "[{type: qm9700}, {type: server, contains: [{type: link, count: 5, lanes: 13}]}]\n"
             "fabric: [{links: server/link-*, to: switch}]",

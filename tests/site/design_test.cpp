@@ -1,0 +1,86 @@
+#include "tests/support/test_suite.h"
+#include "twin/design/design.h"
+#include "twin/site/fit/fit.h"
+#include "twin/site/site_file.h"
+
+#include <random>
+
+namespace rhodes::test {
+
+class DesignTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void everyBriefGivesASoundSite()
+    {
+        std::mt19937 random(11); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+        const auto pick = [&](const char* field) {
+            const auto choices = designChoices(field);
+            return choices[random() % choices.size()].name;
+        };
+        int designed = 0;
+        for (int round = 0; round < 120; ++round) {
+            const std::int64_t gpus = 1 + std::int64_t(random() % (2U << random() % 16));
+            const SiteBrief brief{.accelerator = pick("accelerator"),
+                                  .gpus = gpus,
+                                  .mostGpusInHall = round % 3 == 0 ? std::optional(100 + gpus / 5) : std::nullopt,
+                                  .redundancy = pick("redundancy"),
+                                  .cooling = pick("cooling"),
+                                  .fabric = pick("fabric"),
+                                  .generators = pick("generators"),
+                                  .oversubscription = round % 4 == 0 ? 3.0 : 1.0};
+            SiteDesign design;
+            if (const QString refusal = errorOf([&] { design = designSite(brief); }); !refusal.isEmpty()) {
+                VERIFY_CONTAINS(refusal, "too hot for air");
+                continue;
+            }
+            ++designed;
+            const auto site = parseSite(design.text);
+            QVERIFY(site->count(Kind::Gpu) >= gpus && site->count(Kind::Gpu) < gpus + 72);
+            QCOMPARE(std::ranges::count(site->data().tree.linkEnds, unconnected), 0);
+            for (const Violation& violation : physicalViolations(site))
+                QFAIL((design.summary + ' ' + site->path(violation.object) + ' ' + violation.text).c_str());
+        }
+        QVERIFY(designed > 80);
+    }
+
+    void sparesFollowTheWorkedExample()
+    {
+        const auto site = parseSite(designSite({.accelerator = "gb200", .gpus = 32'768, .spareShare = 0.02}).text);
+        QCOMPARE(site->count(Kind::Gpu), 37'656U);
+    }
+
+    void aBudgetSetsTheCountOrTheCap()
+    {
+        const auto alone = parseSite(designSite({.accelerator = "h100", .budgetW = 30e6}).text);
+        COMPARE_NEAR(alone->count(Kind::Gpu), 30e6 / 1.3 / 1200, 1500); // PUE 1.3, and 1.2 kW of IT for each.
+        QCOMPARE(alone->type(alone->objects(Kind::Grid).front()).number("rating"), 30e6);
+        QVERIFY(!alone->type(alone->objects(Kind::Gpu).front()).findNumber("power_limit"));
+
+        const SiteDesign both = designSite({.accelerator = "GB300", .gpus = 32'768, .budgetW = 60e6});
+        VERIFY_CONTAINS(both.summary.c_str(), "capped at");
+        const auto capped = parseSite(both.text);
+        QCOMPARE(capped->count(Kind::Gpu), 456U * 72);
+        QVERIFY(capped->type(capped->objects(Kind::Gpu).back()).number("power_limit") < 1400);
+    }
+
+    void aTitleStaysText()
+    {
+        const std::string title = "A: \"b\" #c\ncontains: {x}";
+        QCOMPARE(parseSite(designSite({.title = title, .accelerator = "h100", .gpus = 8}).text)->title(), title);
+    }
+
+    void explainsABriefThatCannotBeMet()
+    {
+        const auto refusal = [](const SiteBrief& brief) { return errorOf([&] { designSite(brief); }); };
+        VERIFY_CONTAINS(refusal({.accelerator = "h1000", .gpus = 8}), R"(did you mean "h100"?)");
+        VERIFY_CONTAINS(refusal({.accelerator = "h100"}), "a number of GPUs, a power budget, or both");
+        VERIFY_CONTAINS(refusal({.accelerator = "h100", .gpus = 100'000, .budgetW = 1e6}), "which is enough for");
+        VERIFY_CONTAINS(refusal({.accelerator = "h100", .gpus = 100'000, .mostGpusInHall = 64}), "choose larger halls");
+        VERIFY_CONTAINS(refusal({.accelerator = "h100", .gpus = 2'000'000'000}), "1 to 1,250,000 GPUs");
+    }
+};
+RHODES_TEST(DesignTest)
+
+} // namespace rhodes::test
+
+#include "design_test.moc"
