@@ -42,6 +42,37 @@ double metresOf(const Polyline& line)
     return metres;
 }
 
+/// Cables between one pair of racks, or of rows, differ only by their ends, so most need no route of their own.
+class LengthBounds {
+public:
+    LengthBounds(const Site& site, Kind holder) : m_site(site), m_holder(holder) {}
+
+    /// The most that the link can measure; infinite until one like it is learnt.
+    double of(ObjectId link, ObjectId farEnd)
+    {
+        if (const ObjectId near = holderOf(m_site.parent(link)); std::exchange(m_near, near) != near)
+            m_byFarHolder.clear();
+        m_far = holderOf(farEnd);
+        return m_byFarHolder.try_emplace(m_far.index, std::numeric_limits<double>::infinity()).first->second;
+    }
+
+    /// Takes the length of the link that was last asked about.
+    void learn(double metres)
+    {
+        const glm::vec3 sizes = m_site.slot(m_near).box.size + m_site.slot(m_far).box.size;
+        m_byFarHolder[m_far.index] = metres + 2 * (sizes.x + sizes.y) + sizes.z;
+    }
+
+private:
+    ObjectId holderOf(ObjectId end) const { return m_site.enclosing(end, m_holder).value_or(end); }
+
+    const Site& m_site;
+    Kind m_holder;
+    ObjectId m_near = rootObject;
+    ObjectId m_far = rootObject;
+    std::unordered_map<std::uint32_t, double> m_byFarHolder;
+};
+
 } // namespace
 
 void checkRacks(const Site& site, Violations& found)
@@ -94,16 +125,11 @@ void checkPorts(const Site& site, Violations& found)
 
 void checkReach(const SitePtr& site, Violations& found)
 {
-    // Cables between one pair of racks differ only by their drops, so most need no route of their own.
-    constexpr double dropsMetres = 8;
     const FigureTable reachMetres(*site, "reach");
     const FigureTable statedMetres(*site, "length");
     CableRouter router(site);
-    std::unordered_map<std::uint32_t, double> metresByFarRack;
-    ObjectId nearRack = rootObject;
-    const auto rackOf = [&](ObjectId end) {
-        return site->kind(site->parent(end)) == Kind::Rack ? site->parent(end) : end;
-    };
+    LengthBounds betweenRows(*site, Kind::Row);
+    LengthBounds betweenRacks(*site, Kind::Rack);
     for (const ObjectId link : site->objects(Kind::Link)) {
         const double limit = reachMetres[link];
         const auto farEnd = limit > 0 ? site->farEnd(link) : std::nullopt;
@@ -111,12 +137,11 @@ void checkReach(const SitePtr& site, Violations& found)
             continue;
         double metres = statedMetres[link];
         if (metres == 0) {
-            if (const ObjectId rack = rackOf(site->parent(link)); std::exchange(nearRack, rack) != rack)
-                metresByFarRack.clear();
-            const auto [known, isNew] = metresByFarRack.try_emplace(rackOf(*farEnd).index);
-            if (!isNew && known->second + dropsMetres < limit)
+            if (betweenRows.of(link, *farEnd) < limit || betweenRacks.of(link, *farEnd) < limit)
                 continue;
-            metres = known->second = metresOf(router.route(link));
+            metres = metresOf(router.route(link));
+            betweenRows.learn(metres);
+            betweenRacks.learn(metres);
         }
         if (metres > limit)
             found.push_back({link, "reach",
