@@ -156,6 +156,12 @@ std::string_view adviceOn(std::string_view text, int lineIndex)
     const std::string_view line = lines[std::clamp<std::size_t>(lineIndex, 0, lines.size() - 1)];
     if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos)
         return "; indent with spaces, not tabs";
+    if (line.find("\u00A0") != std::string_view::npos)
+        return "; the line holds a no-break space, which looks like a space but is none";
+    if (trimmed(line).find('\r') != std::string_view::npos)
+        return "; its lines end in CR alone, so save it with LF or CRLF";
+    if (line.starts_with("```"))
+        return "; remove the Markdown fence";
     if (line.find("-{") != std::string_view::npos || line.find(" *") != std::string_view::npos)
         return "; put a pattern in quotes where it has { } or starts with *";
     return {};
