@@ -26,32 +26,45 @@ std::span<const Feed> Network::outOf(ObjectId object) const
 
 std::optional<ObjectId> Network::findCycle() const
 {
-    // Peel off feeds from the sources down. Counts are kept at each load's first feed.
-    const auto firstInto = [&](ObjectId object) { return std::size_t(into(object).data() - m_byLoad.data()); };
-    std::vector<std::uint32_t> peeled(m_byLoad.size());
-    std::vector<Feed> ready;
-    std::ranges::copy_if(m_bySource, std::back_inserter(ready), [&](Feed feed) { return into(feed.from).empty(); });
-    const auto isPeeled = [&](ObjectId object) {
-        const auto count = into(object).size();
-        return count == 0 || peeled[firstInto(object)] == count;
+    // A depth-first walk. A source's mark is kept at its first feed.
+    enum class Mark : std::uint8_t { New, Open, Done };
+    struct Visit {
+        std::size_t first = 0;
+        std::size_t next = 0;
     };
-    while (!ready.empty()) {
-        const ObjectId load = ready.back().to;
-        ready.pop_back();
-        ++peeled[firstInto(load)];
-        if (isPeeled(load))
-            std::ranges::copy(outOf(load), std::back_inserter(ready));
+    const std::size_t count = m_bySource.size();
+    std::vector<Mark> marks(count);
+    std::vector<Visit> open;
+    const auto enter = [&](std::size_t first) {
+        marks[first] = Mark::Open;
+        open.push_back({first, first});
+    };
+    std::vector<bool> isSource(count == 0 ? 0 : m_bySource.back().from.index + 1);
+    for (const Feed& feed : m_bySource)
+        isSource[feed.from.index] = true;
+
+    for (std::size_t start = 0; start < count; ++start) {
+        if (marks[start] == Mark::New && (start == 0 || m_bySource[start - 1].from != m_bySource[start].from))
+            enter(start);
+        while (!open.empty()) {
+            auto& [first, next] = open.back();
+            if (next == count || m_bySource[next].from != m_bySource[first].from) {
+                marks[first] = Mark::Done;
+                open.pop_back();
+                continue;
+            }
+            const ObjectId load = m_bySource[next++].to;
+            if (load.index >= isSource.size() || !isSource[load.index])
+                continue;
+            const auto onward =
+                std::size_t(std::ranges::lower_bound(m_bySource, load, {}, &Feed::from) - m_bySource.begin());
+            if (marks[onward] == Mark::Open)
+                return load;
+            if (marks[onward] == Mark::New)
+                enter(onward);
+        }
     }
-    const auto left = std::ranges::find_if_not(m_bySource, isPeeled, &Feed::from);
-    if (left == m_bySource.end())
-        return std::nullopt;
-    // What is left lies on a cycle or below one, so walking up must come round.
-    ObjectId object = left->from;
-    for (std::vector<bool> seen(m_byLoad.size()); !seen[firstInto(object)];) {
-        seen[firstInto(object)] = true;
-        object = std::ranges::find_if_not(into(object), isPeeled, &Feed::from)->from;
-    }
-    return object;
+    return std::nullopt;
 }
 
 } // namespace rhodes
