@@ -29,6 +29,14 @@ auto passOn(sqlite3_file* file, Arguments... arguments)
     return (innerFile(file)->pMethods->*Method)(innerFile(file), arguments...);
 }
 
+/// A writer may read a page that it added and freed again without ever writing it.
+bool isUnwrittenPage(sqlite3_file* file, const Page& page)
+{
+    int lock = SQLITE_LOCK_NONE;
+    passOn<&sqlite3_io_methods::xFileControl>(file, SQLITE_FCNTL_LOCKSTATE, static_cast<void*>(&lock));
+    return lock >= SQLITE_LOCK_RESERVED && page == Page();
+}
+
 int readChecked(sqlite3_file* file, void* buffer, int size, sqlite3_int64 offset)
 {
     // The header is read before any lock is held, and again as part of the first page.
@@ -39,13 +47,13 @@ int readChecked(sqlite3_file* file, void* buffer, int size, sqlite3_int64 offset
         return SQLITE_IOERR_DATA;
     Page page;
     const int result = passOn<&sqlite3_io_methods::xRead>(file, page.data(), pageBytes, offset - within);
-    if (result != SQLITE_OK)
-        return result == SQLITE_IOERR_SHORT_READ ? SQLITE_IOERR_DATA : result;
+    if (result != SQLITE_OK && result != SQLITE_IOERR_SHORT_READ)
+        return result;
     const XXH64_hash_t checksum = pageChecksum(page.data(), offset);
-    if (std::memcmp(&page[pageContentBytes], &checksum, sizeof checksum) != 0)
+    if (std::memcmp(&page[pageContentBytes], &checksum, sizeof checksum) != 0 && !isUnwrittenPage(file, page))
         return SQLITE_IOERR_DATA;
     std::memcpy(buffer, &page[within], size);
-    return SQLITE_OK;
+    return result;
 }
 
 int writeChecked(sqlite3_file* file, const void* buffer, int size, sqlite3_int64 offset)
