@@ -1,6 +1,15 @@
 #include "app/workspace/source_info.h"
 
+#include "twin/core/text.h"
+#include "twin/site/site.h"
+
 namespace rhodes {
+
+void SourceInfo::noteCaveatsOf(const Site& site)
+{
+    provisional = site.data().provisional;
+    reconstruction |= lowered(site.type(rootObject).note).find("reconstruct") != std::string::npos;
+}
 
 std::string SourceInfo::badge() const
 {

@@ -6,6 +6,8 @@
 
 namespace rhodes {
 
+class Site;
+
 enum class SourceMode : std::uint8_t {
     Simulation,
     ReplayOfMeasured,
@@ -27,6 +29,8 @@ struct SourceInfo {
     bool isRewound = false;      ///< A live source whose past is on show.
 
     bool isMeasured() const { return mode == SourceMode::ReplayOfMeasured || mode == SourceMode::Live; }
+    /// Sets `provisional` and `reconstruction` where the site calls for them.
+    void noteCaveatsOf(const Site& site);
     /// "SIMULATED", "REPLAY · MEASURED".
     std::string badge() const;
     /// "Provisional layout", "Reconstruction".

@@ -105,8 +105,7 @@ void Workspace::openWith(const std::string& nameOrFile, const std::string& scena
         const Site& site = opening.first.frame->site();
         opening.info.nameOrFile = lastingName(nameOrFile);
         opening.info.scenario = scenario;
-        opening.info.provisional = site.data().provisional;
-        opening.info.reconstruction |= lowered(site.type(rootObject).note).find("reconstruct") != std::string::npos;
+        opening.info.noteCaveatsOf(site);
         return [this, opening = std::move(opening)] { adopt(opening); };
     });
 }
