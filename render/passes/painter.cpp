@@ -47,6 +47,10 @@ Painter::Painter(const Gpu& gpu) : m_gpu(gpu), m_optics(gpu, VK_BUFFER_USAGE_UNI
         bindings.push_back({std::uint32_t(bindings.size()), type, 1, stages});
         sizes.push_back({type, mostUsesInOneRun});
     }
+    // Fixed in the layout, because lavapipe reads the sampler even of a binding that no shader uses.
+    const std::array samplers{m_samplers[0].get(), m_samplers[1].get(), m_samplers[2].get()};
+    for (std::size_t index = 0; index < samplers.size(); ++index)
+        bindings[index + 1].pImmutableSamplers = &samplers[index];
     m_setLayout = {gpu.device, vkCreateDescriptorSetLayout,
                    VkDescriptorSetLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                    .bindingCount = std::uint32_t(bindings.size()),
@@ -99,8 +103,7 @@ void Painter::use(VkCommandBuffer commands, const Program& program, const Inputs
     const std::array textures{inputs.shadowMap, inputs.exact, inputs.smooth};
     for (std::uint32_t index = 0; index < textures.size(); ++index) {
         if (textures[index])
-            write(index + 1,
-                  {m_samplers[index].get(), textures[index]->view(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}, {});
+            write(index + 1, {nullptr, textures[index]->view(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}, {});
     }
     if (inputs.storage)
         write(4, {}, {inputs.storage->get(), 0, VK_WHOLE_SIZE});
