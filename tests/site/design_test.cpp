@@ -30,7 +30,7 @@ private Q_SLOTS:
                                   .oversubscription = round % 4 == 0 ? 3.0 : 1.0};
             SiteDesign design;
             if (const QString refusal = errorOf([&] { design = designSite(brief); }); !refusal.isEmpty()) {
-                VERIFY_CONTAINS(refusal, "too hot for air");
+                QVERIFY2(refusal.contains("too hot for air"), qPrintable(refusal));
                 continue;
             }
             ++designed;

@@ -107,7 +107,7 @@ private:
             const auto hit = tree.find(bodies.boxes[index], [&](std::uint32_t other) {
                 const ObjectId earlier = bodies.objects[other];
                 return other < index && !m_site.contains(earlier, object) &&
-                       !(isRun(kind) && m_site.kind(earlier) == kind);
+                       (!isRun(kind) || m_site.kind(earlier) != kind);
             });
             if (!hit)
                 continue;

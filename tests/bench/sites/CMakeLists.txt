@@ -1,0 +1,1 @@
+rhodes_target(bench_sites PROGRAM LINKS rhodes_twin)
