@@ -7,6 +7,9 @@ namespace rhodes {
 Command sitesCommand();
 Command listCommand();
 Command newCommand();
+Command checkCommand();
+Command simulateCommand();
+Command scenariosCommand();
 Command queryCommand();
 Command eventsCommand();
 Command infoCommand();
@@ -17,8 +20,8 @@ Command ingestCommand();
 inline std::vector<Command> allCommands()
 {
     return {
-        sitesCommand(), listCommand(), newCommand(),    queryCommand(),  eventsCommand(),
-        infoCommand(),  clipCommand(), recordCommand(), ingestCommand(),
+        sitesCommand(), listCommand(),   newCommand(),  checkCommand(), simulateCommand(), scenariosCommand(),
+        queryCommand(), eventsCommand(), infoCommand(), clipCommand(),  recordCommand(),   ingestCommand(),
     };
 }
 

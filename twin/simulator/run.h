@@ -20,6 +20,7 @@ private:
     RecordingWriter& m_writer;
     SourceId m_source;
     Time m_nextCheckpoint = Time::min();
+    std::uint64_t m_interventions = 0;
 };
 
 /// Steps until `end` or until `progress` asks to stop, which is no error. With a writer it records

@@ -17,6 +17,7 @@ enum class Action : std::uint8_t {
     Ail,     ///< A link's error rate starts to rise.
     Sag,     ///< The voltage dips to `amount` of normal.
     Service, ///< A planned outage, for which jobs save their work first.
+    Limit,   ///< Derates power equipment to `amount` of the load that it has then.
 };
 
 /// Something done to one object.

@@ -1,0 +1,228 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "app/workspace/open_site.h"
+#include "twin/core/text.h"
+#include "twin/simulator/run.h"
+
+#include <QJsonArray>
+
+#include <fmt/format.h>
+
+namespace rhodes {
+namespace {
+
+Duration positiveLength(const Arguments& arguments, const char* option, Duration fallback)
+{
+    const Duration length = arguments.has(option) ? parseDuration(arguments.text(option)) : fallback;
+    if (length <= Duration::zero() || length > std::chrono::years(100))
+        throw Error(fmt::format("{} must be above 0 and at most 100 years", option));
+    return length;
+}
+
+/// The command line, checked whole before anything runs.
+class RunRequest {
+public:
+    explicit RunRequest(const Arguments& arguments) : m_arguments(arguments)
+    {
+        if (arguments.has("--from")) {
+            for (const char* option : {"--scenario", "--seed", "--runs", "--start", "--no-random-faults"})
+                if (arguments.has(option))
+                    throw Error(fmt::format("--from continues the recorded run, so it cannot go with {}", option));
+            if (!isRecording(arguments.text("SITE")))
+                throw Error("--from needs a recording in place of a site");
+            m_recording = Recording::open(arguments.text("SITE"));
+            m_from = parseTimeOrOffset(arguments.text("--from"), m_recording->start());
+        }
+        m_site = m_recording ? m_recording->siteAt(m_from) : openSite(arguments.text("SITE"));
+        if (arguments.has("--scenario"))
+            m_scenario = loadScenario(arguments.text("--scenario"));
+        const Duration rest = m_recording ? m_recording->span().to - Duration(1) - m_from : Duration::zero();
+        m_length = positiveLength(arguments, "--for",
+                                  rest > Duration::zero() ? rest : m_scenario.length.value_or(std::chrono::hours(1)));
+        if (arguments.has("--step"))
+            m_options.step = positiveLength(arguments, "--step", {});
+        if (arguments.has("--start"))
+            m_options.start = parseTime(arguments.text("--start"));
+        if (arguments.has("--no-random-faults"))
+            m_options.randomFaults = false;
+        m_options.seed =
+            std::uint64_t(arguments.integer("--seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(1));
+        addInterventions("--fail", Action::Fail);
+        addInterventions("--restore", Action::Restore);
+    }
+
+    Duration length() const { return m_length; }
+    const Scenario& scenario() const { return m_scenario; }
+
+    Simulator make(std::uint32_t run, const Progress& progress = {}) const
+    {
+        SimulatorOptions options = m_options;
+        options.seed += run;
+        Simulator simulator =
+            m_recording ? branchFrom(*m_recording, m_from, progress) : Simulator(m_site, m_scenario, options);
+        simulator.setStepLength(options.step.value_or(simulator.stepLength()));
+        for (Intervention intervention : m_interventions) {
+            intervention.at += simulator.now() - simulator.start();
+            simulator.intervene(intervention);
+        }
+        return simulator;
+    }
+
+private:
+    void addInterventions(const char* option, Action action)
+    {
+        for (const std::string& text : m_arguments.all(option)) {
+            const std::size_t mark = m_site->find(text) ? std::string::npos : text.rfind('@');
+            const Duration at = mark == std::string::npos ? Duration::zero() : parseDuration(text.substr(mark + 1));
+            if (at < Duration::zero())
+                throw Error(fmt::format("{} {}: the time is before the run", option, text));
+            m_interventions.push_back({.action = action, .object = m_site->resolve(text.substr(0, mark)), .at = at});
+            if (at > m_length)
+                printMessage(fmt::format("rhodes: {} {} comes after the run ends, at {}", option, text,
+                                         formatDuration(m_length)));
+        }
+    }
+
+    const Arguments& m_arguments;
+    RecordingPtr m_recording;
+    Time m_from;
+    SitePtr m_site;
+    Scenario m_scenario;
+    SimulatorOptions m_options;
+    Duration m_length{};
+    std::vector<Intervention> m_interventions;
+};
+
+QJsonObject resultsJson(const std::vector<Result>& results)
+{
+    QJsonObject json;
+    for (const Result& result : results)
+        json[result.key.c_str()] = result.value ? QJsonValue(*result.value) : QJsonValue();
+    return json;
+}
+
+QJsonObject summaryJson(const RunSummary& summary)
+{
+    QJsonObject json = resultsJson(summary.results);
+    QJsonObject causes;
+    for (const auto& [cause, count] : summary.interruptionsByCause)
+        causes[cause.c_str()] = qint64(count);
+    json["interruptions_by_cause"] = causes;
+    return json;
+}
+
+void printSummary(const RunSummary& summary)
+{
+    std::vector<std::pair<std::string, std::int64_t>> causes(summary.interruptionsByCause.begin(),
+                                                             summary.interruptionsByCause.end());
+    std::ranges::stable_sort(causes, std::greater(), [](const auto& cause) { return cause.second; });
+    for (const Result& result : summary.results) {
+        printResult(fmt::format("{:<26}{:>14}\n", result.title, formatResult(result)));
+        if (result.key == "interruptions")
+            for (const auto& [cause, count] : causes)
+                printResult(fmt::format("  {:<24}{:>14}\n", cause, withThousands(count)));
+    }
+}
+
+void printPercentiles(const std::vector<RunSummary>& runs, bool asJson)
+{
+    const std::array columns{percentile(runs, 0.05), percentile(runs, 0.5), percentile(runs, 0.95)};
+    if (asJson) {
+        QJsonObject json = resultsJson(columns[1]);
+        json["percentiles"] = QJsonObject{
+            {"p5", resultsJson(columns[0])}, {"p50", resultsJson(columns[1])}, {"p95", resultsJson(columns[2])}};
+        QJsonArray each;
+        for (const RunSummary& run : runs)
+            each.append(summaryJson(run));
+        json["runs"] = each;
+        printJson(json);
+        return;
+    }
+    const auto line = [](const auto&... cells) { printResult(fmt::format("{:<26}{:>16}{:>16}{:>16}\n", cells...)); };
+    line(counted(std::ssize(runs), "run", "runs"), "5th percentile", "Median", "95th percentile");
+    for (std::size_t row = 0; row < columns[0].size(); ++row)
+        line(columns[0][row].title, formatResult(columns[0][row]), formatResult(columns[1][row]),
+             formatResult(columns[2][row]));
+}
+
+RunSummary simulateOnce(const Arguments& arguments, const RunRequest& request)
+{
+    std::optional<RecordingWriter> writer;
+    if (arguments.has("--output")) {
+        const std::array<std::filesystem::path, 2> inputs{arguments.text("SITE"),
+                                                          arguments.find("--scenario").value_or("")};
+        writer = RecordingWriter::create(arguments.text("--output"), arguments.replace(), inputs);
+    }
+    const TerminalProgress terminal("Simulating");
+    Simulator simulator = request.make(0, terminal.progress());
+    const Time from = simulator.now();
+    runUntil(simulator, from + request.length(), writer ? &*writer : nullptr, terminal.progress());
+    if (writer)
+        writer->commit();
+    if (simulator.now() < from + request.length())
+        printMessage(fmt::format("Stopped after {} of {}", formatDuration(simulator.now() - from),
+                                 formatDuration(request.length())));
+    return simulator.summary();
+}
+
+ExitCode runSimulate(const Arguments& arguments)
+{
+    constexpr std::int64_t mostRuns = 100'000;
+    const auto runCount = std::uint32_t(arguments.integer("--runs", 1, mostRuns).value_or(1));
+    if (runCount > 1 && arguments.has("--output"))
+        throw Error("a recording holds one run: in place of --runs, give the --seed of the run to record");
+    const RunRequest request(arguments);
+    if (request.scenario().reconstruction)
+        printMessage("This scenario is a reconstruction from public accounts; its figures are assumed.");
+    if (runCount > 1) {
+        const auto threadCount =
+            std::uint32_t(arguments.integer("--threads", 1, 1024).value_or(std::thread::hardware_concurrency()));
+        const auto runs = runMany([&](std::uint32_t run) { return request.make(run); }, runCount, request.length(),
+                                  threadCount, TerminalProgress("Simulating").progress());
+        printPercentiles(runs, arguments.has("--json"));
+    } else if (const RunSummary summary = simulateOnce(arguments, request); arguments.has("--json")) {
+        printJson(summaryJson(summary));
+    } else {
+        printSummary(summary);
+    }
+    return ExitCode::Success;
+}
+
+ExitCode printScenarios(const Arguments& /*arguments*/)
+{
+    for (const Scenario& scenario : builtinScenarios())
+        printResult(fmt::format("{:<24}{}\n", scenario.name, scenario.title));
+    return ExitCode::Success;
+}
+
+} // namespace
+
+Command simulateCommand()
+{
+    using enum Option::Form;
+    return {"simulate",
+            "Simulate a site from the grid to its jobs, and sum up the run",
+            {siteArgument(),
+             {"--scenario", "S", "A scenario file, or one that `rhodes scenarios` lists"},
+             {"--for", "DURATION", "How long to simulate: by default the scenario's length, or 1h"},
+             {"--step", "DURATION", "The time between frames: by default the scenario's, or 1s"},
+             {"--start", "T", "The date and time at which the run starts, which sets the weather"},
+             {"--seed", "N", "Chooses the random faults: by default 1"},
+             {"--runs", "N", "Run this many seeds, and give percentiles"},
+             {"--threads", "N", "How many runs to do at once: by default one for each processor"},
+             {"--from", "T", "Continue the run in a recording from this time"},
+             {"--fail", "PATH@TIME", "Fail an object, such as hall-1/array-01/rack-1/cdu@10m", Repeated},
+             {"--restore", "PATH@TIME", "Repair an object and all in it, and reset what has tripped", Repeated},
+             {"--no-random-faults", "", "Let nothing fail but what is named", Flag},
+             {"-o,--output", "REC", "Record every metric at every step"},
+             forceOption(),
+             jsonOption()},
+            runSimulate};
+}
+
+Command scenariosCommand()
+{
+    return {"scenarios", "List the built-in scenarios", {}, printScenarios};
+}
+
+} // namespace rhodes

@@ -1,0 +1,7 @@
+title: Spine switch loss
+description: One spine switch fails, and then three more. Nothing stops, but the job loses bandwidth and slows.
+for: 20 min
+random_faults: false
+events:
+  - {at: 1 min, fail: {kind: switch, tier: spine, count: 1}, for: 14 min}
+  - {at: 4 min, fail: {kind: switch, tier: spine, skip: 1, count: 3}, for: 11 min}

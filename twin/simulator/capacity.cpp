@@ -1,0 +1,186 @@
+#include "twin/simulator/capacity.h"
+
+#include "twin/simulator/engine/engine.h"
+
+namespace rhodes {
+namespace {
+
+using namespace sim;
+
+class CapacityCheck {
+public:
+    explicit CapacityCheck(const SitePtr& site) : m_engine(site, planWithoutChance(site), Time(), 1), m_site(*site)
+    {
+        m_engine.world.mode = Mode::Design;
+        m_engine.findSteadyState();
+    }
+
+    CapacityReport run()
+    {
+        const Flows& flows = m_engine.world.state.ledger.mean;
+        m_report = {m_engine.power.isModelled(), m_engine.cooling.isModelled(), flows.it, flows.facility()};
+        checkPower();
+        for (std::uint32_t node = 0; node < m_engine.cooling.nodes().size(); ++node)
+            checkThermalNode(node);
+        checkPlant();
+        checkMachines();
+        std::ranges::stable_sort(m_report.loadings, {}, &Loading::object);
+        std::ranges::stable_sort(m_report.violations, {}, &Violation::object);
+        return std::move(m_report);
+    }
+
+private:
+    static Plan planWithoutChance(const SitePtr& site)
+    {
+        Plan plan = makePlan({}, site);
+        plan.randomFaults = false;
+        return plan;
+    }
+
+    /// One of each rule for an object is enough.
+    void violate(Violation violation)
+    {
+        if (m_named.emplace(violation.object, violation.rule).second)
+            m_report.violations.push_back(std::move(violation));
+    }
+    ObjectId rackOr(ObjectId id) const { return m_site.enclosing(id, Kind::Rack).value_or(id); }
+    void unpowered(ObjectId id) { violate({rackOr(id), "unpowered", "has no path to a grid or a generator"}); }
+
+    void compare(const Loading& loading, std::string_view limitName, bool binding = true)
+    {
+        m_report.loadings.push_back(loading);
+        if (binding && loading.loadW > loading.limitW * (1 + 1e-6))
+            violate({loading.object, loading.isCooling ? "cooling-capacity" : "power-capacity",
+                     fmt::format("carries {}{}, above {} of {}", quantityText(loading.loadW, "W"),
+                                 loading.isCooling ? " of heat" : "", limitName, quantityText(loading.limitW, "W")),
+                     loading.loadW, loading.limitW, "W"});
+    }
+
+    void checkPower()
+    {
+        const PowerNetwork& power = m_engine.power;
+        const std::vector<double> nameplatesW = power.designFlowsW();
+        for (std::uint32_t index = 0; index < power.nodes().size(); ++index) {
+            const PowerNode& node = power.nodes()[index];
+            const PowerNodeState& state = power.state(index);
+            const auto continuous = m_site.type(node.object).findNumber("continuous_load");
+            if (node.bus != none && !node.importing)
+                compare({node.object, false, state.meanW, std::max(1.0, power.buses()[node.bus].localW(false)),
+                         nameplatesW[index]},
+                        "its generators' output");
+            if (continuous && node.ratingW != unlimited && !node.collector)
+                compare({node.object, false, state.meanW, node.ratingW * *continuous, nameplatesW[index]},
+                        *continuous < 1 ? "its continuous rating" : "its rating");
+        }
+    }
+
+    void checkThermalNode(std::uint32_t index)
+    {
+        const CoolingNetwork& cooling = m_engine.cooling;
+        const ThermalNode& node = cooling.nodes()[index];
+        const double heatW = cooling.state(index).meanHeatW;
+        const bool isRoom = node.form == ThermalNode::Form::Room;
+        if (node.form == ThermalNode::Form::Circuit && cooling.typeOf(node).figure("capacity"))
+            compare({node.object, true, heatW, node.capacityW}, "its capacity");
+        if (node.held || node.designW == 0)
+            return;
+        double plantW = 0;
+        for (const auto& way : node.plant)
+            plantW += cooling.devices()[way.from].capacityW * way.share;
+        const bool supplied = std::ranges::any_of(node.supplies, [](const auto& way) { return way.wPerK > 0; });
+        if (!supplied && node.plant.empty()) {
+            violate({node.object, "uncooled",
+                     isRoom ? "has no rear doors or air handlers with a coolant feed"
+                            : "has no coolant feed to take its heat"});
+        } else if (!supplied && plantW > 0) {
+            compare({node.object, true, heatW + cooling.state(index).meanPumpW, plantW}, "its plant's capacity");
+        } else if (isRoom && supplied) {
+            double doorsW = 0;
+            for (const auto& way : node.supplies)
+                if (!way.via.empty() && m_site.kind(way.via.front()) == Kind::Door)
+                    doorsW += way.wPerK * m_site.type(way.via.front()).number("approach");
+                else
+                    m_roomsWithHandlers.insert(index);
+            const bool handlers = m_roomsWithHandlers.contains(index);
+            if (!handlers || cooling.typeOf(node).figure("air_capacity"))
+                compare({node.object, true, heatW, doorsW + plantW + (handlers ? node.capacityW : 0)},
+                        "its air cooling's capacity");
+        }
+    }
+
+    void checkPlant()
+    {
+        const State& state = m_engine.world.state;
+        for (std::uint32_t index = 0; index < m_engine.cooling.devices().size(); ++index) {
+            const CoolingDevice& device = m_engine.cooling.devices()[index];
+            if (!m_engine.power.isLive(device.powerNode))
+                unpowered(device.object);
+            if (device.kind == Kind::Pump)
+                continue;
+            // Plant that is too small shows at the loop that it serves.
+            compare({device.object, true, state.duties[index].meanHeatW, device.capacityW}, "", false);
+            if (const double sinkC = m_engine.cooling.sinkC(device); sinkC > device.tripC)
+                tooHot(device.object, "its condenser's air or water", sinkC, device.tripC, "trips");
+        }
+    }
+
+    void tooHot(ObjectId id, std::string_view what, double celsius, double limitC, std::string_view effect)
+    {
+        violate({id, "temperature",
+                 fmt::format("has {} at {} on the design day, and {} at {}", what, quantityText(celsius, "°C"), effect,
+                             quantityText(limitC, "°C")),
+                 celsius, limitC, "°C"});
+    }
+
+    void checkMachines()
+    {
+        const Machines& machines = m_engine.machines;
+        std::map<ObjectId, double> heatW;
+        for (std::uint32_t index = 0; index < machines.all().size(); ++index) {
+            const Machine& machine = machines.all()[index];
+            const HeatSinks& sinks = machine.sinks;
+            const MachineSpec& spec = machines.spec(index);
+            const ObjectId id = m_engine.world.machineObject(index);
+            if (!machines.isUp(index)) {
+                unpowered(id);
+                continue;
+            }
+            const double watts = machines.rackInputW(index);
+            heatW[sinks.manifold] += watts * sinks.liquidShare;
+            if (!m_roomsWithHandlers.contains(sinks.room) && !m_engine.cooling.nodes()[sinks.room].held)
+                heatW[sinks.door] += watts * (1 - sinks.liquidShare);
+            // What has no steady temperature is reported where its cooling falls short.
+            const auto runsAway = [&](std::uint32_t node) {
+                return m_engine.cooling.state(node).temperatureC >= boilingC;
+            };
+            if (!runsAway(sinks.room) && sinks.way != HeatSinks::Way::Immersion &&
+                machines.inletC(index) > spec.shutdownInletC)
+                tooHot(rackOr(id), "inlet air", machines.inletC(index), spec.shutdownInletC, "shuts down");
+            const auto gpus = Range{machine.firstGpu, spec.gpus}.slice(m_engine.world.state.gpuTemperatureC);
+            if (!gpus.empty() && !runsAway(sinks.liquid == none ? sinks.room : sinks.liquid) &&
+                std::ranges::max(gpus) > spec.slowdownC)
+                tooHot(rackOr(id), "a GPU", std::ranges::max(gpus), spec.slowdownC, "slows");
+        }
+        for (const auto& [id, watts] : heatW)
+            if (const auto capacityW = m_site.type(id).findNumber("capacity"))
+                compare({id, true, watts, *capacityW}, "its capacity");
+        for (const ObjectId gpu : m_site.objects(Kind::Gpu))
+            if (m_site.kind(m_site.parent(gpu)) != Kind::Server)
+                violate({m_site.parent(gpu), "unpowered", "holds a GPU that is in no server"});
+    }
+
+    Engine m_engine;
+    const Site& m_site;
+    CapacityReport m_report;
+    std::set<std::pair<ObjectId, std::string>> m_named;
+    std::set<std::uint32_t> m_roomsWithHandlers;
+};
+
+} // namespace
+
+CapacityReport checkCapacity(const SitePtr& site)
+{
+    return CapacityCheck(site).run();
+}
+
+} // namespace rhodes

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "twin/simulator/compute/machines.h"
+
+namespace rhodes::sim {
+
+/// How much bandwidth each server has left. Traffic spreads evenly over the links that lead upwards,
+/// so a machine has the mean of what its links give it. A job counts only the tiers that it spans.
+class Fabric {
+public:
+    Fabric(World& world, const Machines& machines);
+
+    /// Follows changes in subtrees and in machines.
+    void settle(std::span<const ObjectId> changed, std::span<const std::uint32_t> switched);
+
+    /// How far up the fabric a set of servers reaches.
+    struct Span {
+        std::uint32_t tier = 0;
+        double hopS = 0;    ///< The latency between two neighbours in a ring.
+        double trunksS = 0; ///< What trunks add to one way round it.
+    };
+    Span spanOf(std::span<const std::uint32_t> servers) const;
+    std::uint32_t topTier() const { return std::uint32_t(m_tiers.size() - 1); }
+
+    /// Shares of what a server was built with.
+    std::span<const float> reach(std::uint32_t tier) const { return m_tiers[tier].reach; }
+    std::span<const float> domainShares() const { return m_domainShares; }
+    double frontendShare(std::uint32_t server) const { return shareOf(server, Role::Frontend); }
+    /// 0 where it has no compute links.
+    double gigabitsPerSecond(std::uint32_t server) const;
+    /// Links of the server that stay down until something is repaired.
+    std::uint32_t lostLinks(std::uint32_t server) const { return m_lostLinks[server]; }
+    /// It cannot reach that tier, and no flap of its own is the reason.
+    bool isCutOff(std::uint32_t server, std::uint32_t tier) const;
+    /// The event behind the worst loss on the server's way up.
+    EventId causeOf(std::uint32_t server, std::uint32_t tier) const;
+    /// By the link's index in its kind.
+    bool hasBothEnds(std::uint32_t link) const { return isUp(m_links[link].near) && isUp(m_links[link].far); }
+
+private:
+    enum class Role : std::uint8_t { Up, Peer, Domain, Frontend };
+    struct Link {
+        std::uint32_t near = none;
+        std::uint32_t far = none;
+        float gigabits = 0;
+        Role role = Role::Up;
+        std::uint8_t tier = 0;
+    };
+    struct Tier {
+        std::vector<float> reach;
+        std::vector<std::uint32_t> islands; ///< Servers that this tier and those below it join share one.
+        double hopS = 0;
+        double trunkS = 0;
+    };
+    static constexpr std::uint8_t unreached = 255;
+
+    void findLevels();
+    void findTiers();
+    bool isUp(std::uint32_t machine) const { return machine == none || m_machines.isUp(machine); }
+    float capacityOf(std::uint32_t link) const { return m_world.conditions.capacity(m_linkObjects[link]); }
+    void forEachLinkOf(std::uint32_t machine, const auto& visit) const;
+    float shareOf(std::uint32_t machine, Role role) const;
+    float reachOf(std::uint32_t machine, std::uint32_t tier) const;
+    void mark(std::uint32_t machine);
+    void markNeighbours(std::uint32_t machine);
+    void update(std::uint32_t machine);
+
+    World& m_world;
+    const Machines& m_machines;
+    std::span<const ObjectId> m_linkObjects;
+    std::vector<Link> m_links;
+    std::vector<Range> m_ownLinks;
+    std::vector<bool> m_hasPeers;
+    std::vector<std::uint8_t> m_levels; ///< 0 for servers, 1 for leaves.
+    std::vector<Tier> m_tiers;          ///< The first has no links: it is for a job on one server.
+    std::vector<float> m_domainShares;
+    std::vector<std::uint32_t> m_lostLinks;
+    std::vector<bool> m_marked;
+    std::vector<std::vector<std::uint32_t>> m_markedByLevel;
+};
+
+} // namespace rhodes::sim

@@ -1,0 +1,154 @@
+#pragma once
+
+#include "twin/simulator/cooling/cooling_network.h"
+
+namespace rhodes::sim {
+
+/// What a job asks of its servers over one substep. Levels are shares of a GPU's rated power.
+struct Activity {
+    double high = 0;
+    double low = 0;
+    double highShare = 0; ///< Of the time.
+    double ceiling = 0;   ///< The highest level that it ever asks for.
+    double host = 0;      ///< Between the host's idle and peak power.
+    double steady = 0;    ///< Where above 0, the level is this share of the way from idle to rated power.
+    double pace = 1;      ///< GPUs that are faster than this wait for the rest.
+
+    // The answer: the speed of its slowest GPU, and why.
+    double slowest = 1;
+    EventId cause;
+};
+
+/// What servers or switches of one type have in common.
+struct MachineSpec {
+    std::uint32_t gpus = 0;
+    double hostIdleW = 0;
+    double hostPeakW = 0;
+    double restingLoad = 0;
+    double supplyLossW = 0;
+    double inputPerW = 1; ///< The inverse of its power supply's efficiency.
+    double shutdownInletC = 0;
+    double bootS = 0;
+
+    double ratedW = 0;
+    double idleW = 0;
+    double leastW = 0;
+    double limitW = 0;
+    double slowdownC = 0;
+    double shutdownC = 0;
+    double joulesPerK = 1;
+    double speedExponent = 1;
+    double spread = 0;
+    double flowShare = 0;
+    std::array<double, 3> kelvinPerW{}; ///< By HeatSinks::Way.
+};
+
+struct Machine {
+    std::uint32_t spec = 0;
+    std::uint32_t powerNode = 0;
+    std::uint32_t firstGpu = 0;
+    std::uint32_t rack = none;
+    std::uint32_t measured = none; ///< The column of measured load that drives it.
+    HeatSinks sinks;
+    float opticsW = 0;
+    float shelfLossW = 0; ///< Its part of its rack's.
+    float shelfInputPerW = 1;
+    float fanShare = 0;
+    float recirculationK = 0;
+};
+
+/// Servers and switches: whether they run, what they draw, and how hot each GPU is.
+class Machines {
+public:
+    Machines(World& world, PowerNetwork& power, CoolingNetwork& cooling);
+
+    /// Gives the machines that started or stopped since the last call.
+    std::vector<std::uint32_t> settle();
+    /// `activityOf` has an index into the activities, or `none`, for each server.
+    void regroup(std::span<const std::uint32_t> activityOf);
+    void advance(std::span<Activity> activities, Substep& substep);
+    void sag(const std::vector<bool>& feltAtNodes, double voltageShare, Duration lasts, EventId event);
+
+    std::span<const Machine> all() const { return m_machines; }
+    const MachineSpec& spec(std::uint32_t machine) const { return m_specs[m_machines[machine].spec]; }
+    const DeviceState& state(std::uint32_t machine) const { return m_world.state.machines[machine]; }
+    bool isUp(std::uint32_t machine) const { return state(machine).running == Running::Yes; }
+    std::uint32_t brokenGpus(std::uint32_t machine) const { return m_brokenGpus[machine]; }
+    double inletC(std::uint32_t machine) const;
+    /// At its own inlet, and then at its rack's, as the mean over the last step.
+    double inputW(std::uint32_t machine) const;
+    double rackInputW(std::uint32_t machine) const;
+
+private:
+    /// Adjacent machines that are alike in every way but their chips' temperatures.
+    struct Cell {
+        Machine machine;
+        std::uint32_t first = 0;
+        std::uint32_t count = 1;
+        std::uint32_t activity = none;
+        std::uint32_t fanNode = 0;
+        std::uint32_t gpusUp = 0;
+        float capacity = 1;
+        float flow = 1;
+        float inletRiseK = 0;
+        bool powered = true;
+        bool irregular = false; ///< It is one server, with faults in single GPUs.
+        bool hot = false;
+        double kelvinPerW = 0;
+    };
+    /// What one GPU of a cell is asked for.
+    struct Demand {
+        double meanW = 0;
+        double peakW = 0;
+        double ceilingW = 0;
+        double uncappedW = 0;
+        double speed = 1;
+    };
+    struct GpuTotals {
+        double watts = 0;
+        double riseK = 0;
+        double speed = 1;
+        EventId cause;
+    };
+
+    std::uint32_t specOf(ObjectId id, Range gpus);
+    void addMachine(ObjectId id);
+    void bindMeasuredLoads();
+    double peakInputW(const Machine& machine) const;
+
+    double flowOf(std::uint32_t machine) const;
+    double inletRiseK(const Machine& machine) const;
+    bool hasCooledDown(std::uint32_t machine) const;
+    void settleMachine(std::uint32_t machine);
+    Cell cellOf(std::uint32_t machine, std::uint32_t activity) const;
+    EventId heatCause(std::uint32_t machine) const;
+    void shutDown(std::uint32_t machine, std::string text);
+
+    Demand demandOf(const Cell& cell, const Activity& activity) const;
+    double settledShare(double timeConstantS, double seconds);
+    GpuTotals stepGpus(Cell& cell, const Demand& demand, const Substep& substep);
+    void stepHotServer(const Cell& cell, std::uint32_t server, const Demand& demand, double inletC,
+                       const Substep& substep, GpuTotals& totals);
+    void watchInlet(const Cell& cell);
+    void advanceCell(Cell& cell, Activity& activity, Substep& substep);
+
+    World& m_world;
+    PowerNetwork& m_power;
+    CoolingNetwork& m_cooling;
+    std::vector<MachineSpec> m_specs;
+    std::map<std::array<std::uint32_t, 3>, std::uint32_t> m_specByTypes;
+    std::vector<Machine> m_machines;
+    std::vector<float> m_variations; ///< Of each GPU's thermal resistance.
+    std::vector<double> m_measuredPeakW;
+
+    std::vector<Cell> m_cells;
+    std::vector<std::uint32_t> m_brokenGpus;
+    std::vector<bool> m_irregular;
+    std::vector<bool> m_wasUp;
+    std::array<double, 3> m_lastSettled{}; ///< Most cells share a time constant, and so an exponential.
+};
+
+/// Junction to inlet, at a share of the coolant's flow.
+double resistanceKPerW(const MachineSpec& spec, HeatSinks::Way way, double flow);
+
+} // namespace rhodes::sim

@@ -1,0 +1,233 @@
+// One substep. Going up, each node says how its heat depends on its supplier's new temperature; going
+// down, the temperatures follow. That is stable at any step, and loses no energy between nodes.
+#include "twin/simulator/cooling/cooling_network.h"
+
+namespace rhodes::sim {
+namespace {
+
+/// Stands for capacity ÷ time in an implicit step, and makes that step the exact solution.
+double inertiaWPerK(double joulesPerK, double conductanceWPerK, double seconds)
+{
+    return conductanceWPerK > 0 ? conductanceWPerK / std::expm1(std::min(conductanceWPerK * seconds / joulesPerK, 50.0))
+                                : joulesPerK / seconds;
+}
+
+} // namespace
+
+double CoolingNetwork::sinkC(const CoolingDevice& device) const
+{
+    const Outdoors& outdoors = m_world.state.outdoors;
+    if (device.condenser != none)
+        return state(device.condenser).temperatureC;
+    return std::lerp(outdoors.dryBulbC, outdoors.wetBulbC, outdoors.dryBulbC > device.wetAboveC ? device.wetting : 0);
+}
+
+double CoolingNetwork::supplyC(const ThermalNode& node) const
+{
+    double celsius = 0;
+    for (const auto& way : node.supplies)
+        celsius += way.share * state(way.from).temperatureC;
+    return celsius;
+}
+
+void CoolingNetwork::runPumps(std::uint32_t index, Substep& substep)
+{
+    ThermalNode& node = m_nodes[index];
+    ThermalNodeState& now = own(index);
+    if (node.leastSpeed < 1)
+        now.speed = std::clamp((node.heatW - node.heatWPerK * now.temperatureC) / node.capacityW, node.leastSpeed, 1.0);
+    double totalW = 0;
+    for (const auto& [powerNode, share] : node.pumpDraws) {
+        const double watts = node.pumpW * now.speed * now.speed * now.speed * share;
+        m_power.load(powerNode).add(Draw::steady(watts));
+        totalW += watts;
+    }
+    node.heatW += totalW;
+    substep.flows.cooling += totalW;
+    substep.average(now.meanPumpW, totalW);
+}
+
+/// Coolers and towers take what they can of the heat that would warm the node, and chillers the rest.
+void CoolingNetwork::runPlant(std::uint32_t index, Substep& substep)
+{
+    ThermalNode& node = m_nodes[index];
+    const double nowC = state(index).temperatureC;
+    const double freeBelowC = std::max(nowC, node.setpointC);
+    double chillersW = 0;
+    double freeWPerK = 0;
+    double freeW = 0;
+    for (const auto& way : node.plant) {
+        const CoolingDevice& device = m_devices[way.from];
+        const double capacityW = device.capacityW * way.share;
+        if (device.kind == Kind::Chiller) {
+            chillersW += capacityW;
+        } else if (sinkC(device) < freeBelowC) {
+            freeWPerK += capacityW / device.approachK;
+            freeW += capacityW / device.approachK * sinkC(device);
+        }
+    }
+    const double inertia = inertiaWPerK(node.joulesPerK, freeWPerK, substep.seconds);
+    const double coldestC = (node.heatW - chillersW + inertia * nowC + freeW) / (node.heatWPerK + inertia + freeWPerK);
+    const double nextC = std::max(coldestC, node.setpointC);
+    const double removedW =
+        std::max(0.0, node.heatW - node.heatWPerK * nextC - node.joulesPerK / substep.seconds * (nextC - nowC));
+    const double chilledW = std::clamp(removedW - std::max(0.0, freeWPerK * nextC - freeW), 0.0, chillersW);
+    const double freedW = freeWPerK > 0 ? removedW - chilledW : 0;
+    node.heatW -= chilledW + freedW;
+
+    for (const auto& way : node.plant) {
+        CoolingDevice& device = m_devices[way.from];
+        const double capacityW = device.capacityW * way.share;
+        if (capacityW == 0 || (device.kind != Kind::Chiller && sinkC(device) >= freeBelowC))
+            continue;
+        const bool chills = device.kind == Kind::Chiller;
+        const double heatW =
+            chills ? chilledW * capacityW / chillersW : freedW * capacityW / device.approachK / freeWPerK;
+        const double cop = chills ? chillerCop(nextC - device.evaporatorK, sinkC(device) + device.approachK,
+                                               device.carnotShare, device.bestCop)
+                                  : 0;
+        const double electricW = chills ? heatW / cop : heatW * device.fanShare;
+        device.heatW += heatW;
+        device.electricW += electricW;
+        (device.condenser != none ? m_nodes[device.condenser].heatW : substep.flows.rejected) += heatW + electricW;
+    }
+}
+
+void CoolingNetwork::passUp(std::uint32_t index, Substep& substep)
+{
+    ThermalNode& node = m_nodes[index];
+    ThermalNodeState& now = own(index);
+    const double nowC = now.temperatureC;
+    substep.average(now.meanHeatW, node.heatW - node.heatWPerK * nowC);
+    if (!node.pumps.empty())
+        runPumps(index, substep);
+    if (!node.plant.empty() && !node.held)
+        runPlant(index, substep);
+    const double inW = std::exchange(node.heatW, 0);
+    const double inWPerK = std::exchange(node.heatWPerK, 0);
+    node.followsC = nowC;
+    node.followsShare = 0;
+    double outW = inW - inWPerK * nowC;
+    double outWPerK = 0;
+    if (node.held) {
+        substep.flows.rejected += outW;
+        return;
+    }
+    const double conductance = node.conductanceWPerK;
+    const double suppliedC = supplyC(node);
+    if (nowC != node.setpointC || outW < 0 || outW > conductance * (nowC - suppliedC)) {
+        const double storeWPerK = node.joulesPerK / substep.seconds;
+        const double inertia = inertiaWPerK(node.joulesPerK, conductance, substep.seconds);
+        const double total = inWPerK + inertia + conductance;
+        const double openC = (inW + inertia * nowC + conductance * suppliedC) / total;
+        // With its valve shut it warms towards the setpoint, and there the valve holds it.
+        const double heldC = std::min(node.setpointC, (inW + storeWPerK * nowC) / (inWPerK + storeWPerK));
+        node.followsShare = openC > heldC ? conductance / total : 0;
+        node.followsC = openC > heldC ? (inW + inertia * nowC) / total : heldC;
+        outW = inW + storeWPerK * nowC - (inWPerK + storeWPerK) * node.followsC;
+        outWPerK = (inWPerK + storeWPerK) * node.followsShare;
+    }
+    for (const auto& way : node.supplies) {
+        m_nodes[way.from].heatW += outW * way.share;
+        m_nodes[way.from].heatWPerK += outWPerK * way.share;
+    }
+}
+
+void CoolingNetwork::passDown(std::uint32_t index, Substep& substep)
+{
+    const ThermalNode& node = m_nodes[index];
+    ThermalNodeState& now = own(index);
+    const double nextC = node.followsC + (node.followsShare > 0 ? node.followsShare * supplyC(node) : 0);
+    now.riseKPerS = 0;
+    if (nextC == now.temperatureC)
+        return;
+    const double keptC = std::min(nextC, boilingC);
+    now.riseKPerS = (keptC - now.temperatureC) / substep.seconds;
+    substep.flows.warming += node.joulesPerK * now.riseKPerS;
+    substep.flows.rejected += node.joulesPerK * (nextC - keptC) / substep.seconds;
+    now.temperatureC = keptC;
+    if (m_world.isRunning())
+        watch(index);
+}
+
+void CoolingNetwork::watch(std::uint32_t index)
+{
+    constexpr double largestStepK = 0.5;
+    constexpr double clearsK = 3;
+    const ThermalNode& node = m_nodes[index];
+    ThermalNodeState& now = own(index);
+    m_world.limitSubstep(std::max(1.0, largestStepK / std::max(std::abs(now.riseKPerS), 1e-9)));
+    const bool warned = now.tooWarm != EventId{};
+    if (node.form == ThermalNode::Form::Header ||
+        (warned ? now.temperatureC > now.alarmC - clearsK : now.temperatureC < now.alarmC))
+        return;
+    const char* what = node.form == ThermalNode::Form::Room ? "The air" : "The coolant";
+    const std::string celsius = quantityText(now.temperatureC, "°C");
+    if (warned) {
+        m_world.reportRecovery(node.object, "cooled_down", std::exchange(now.tooWarm, {}),
+                               fmt::format("{} is down to {}", what, celsius));
+    } else {
+        EventId cause = node.trouble;
+        for (const auto& way : node.supplies)
+            cause = std::max(cause, state(way.from).tooWarm);
+        now.tooWarm = m_world.report(node.object, "too_warm", Severity::Warning, cause,
+                                     fmt::format("{} is up to {}", what, celsius));
+    }
+    ++m_world.healthRevision;
+}
+
+void CoolingNetwork::billPlant(Substep& substep)
+{
+    const Outdoors& outdoors = m_world.state.outdoors;
+    for (const std::uint32_t index : m_plant) {
+        CoolingDevice& device = m_devices[index];
+        const double heatW = std::exchange(device.heatW, 0);
+        const double electricW = std::exchange(device.electricW, 0);
+        substep.average(m_world.state.duties[index].meanHeatW, heatW);
+        substep.average(m_world.state.duties[index].meanW, electricW);
+        m_power.load(device.powerNode).add(Draw::steady(electricW));
+        substep.flows.cooling += electricW;
+        substep.flows.litres += outdoors.dryBulbC > device.wetAboveC ? heatW * device.wetting * device.litresPerJ : 0;
+        DeviceState& now = m_world.state.devices[index];
+        if (device.kind != Kind::Chiller || now.running != Running::Yes || !m_world.isRunning())
+            continue;
+        const bool onWater = device.condenser != none;
+        if (sinkC(device) > device.tripC) {
+            now = {Running::Tripped,
+                   {},
+                   m_world.report(device.object, "tripped", Severity::Critical,
+                                  onWater ? causeOf(device.condenser) : EventId{},
+                                  fmt::format("Tripped with {} at {}", onWater ? "condenser water" : "outdoor air",
+                                              quantityText(sinkC(device), "°C")))};
+            m_world.unsettle();
+        } else if (onWater) {
+            m_world.approach(device.tripC - sinkC(device), state(device.condenser).riseKPerS);
+        }
+    }
+}
+
+void CoolingNetwork::advance(Substep& substep)
+{
+    const double coolingBeforeW = substep.flows.cooling;
+    for (auto index = m_order.rbegin(); index != m_order.rend(); ++index)
+        passUp(*index, substep);
+    for (const std::uint32_t index : m_order)
+        passDown(index, substep);
+    billPlant(substep);
+    substep.peakW += substep.flows.cooling - coolingBeforeW;
+}
+
+void CoolingNetwork::beginRun()
+{
+    constexpr double runawayC = 80;
+    constexpr double alarmK = 8;
+    for (const std::uint32_t index : m_order) {
+        ThermalNodeState& now = own(index);
+        const ThermalNode& node = m_nodes[index];
+        if (now.temperatureC > runawayC)
+            now.temperatureC = std::max({node.setpointC, supplyC(node), 0.0});
+        now.alarmC = std::max(now.temperatureC, node.setpointC) + alarmK;
+    }
+}
+
+} // namespace rhodes::sim

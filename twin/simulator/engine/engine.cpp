@@ -1,0 +1,208 @@
+#include "twin/simulator/engine/engine.h"
+
+namespace rhodes::sim {
+
+Engine::Engine(SitePtr site, Plan plan, Time start, std::uint64_t seed)
+    : world(std::move(site), std::move(plan), start, seed)
+{
+    cooling.finish();
+    power.finish();
+}
+
+void Engine::reconnect()
+{
+    world.clearWake();
+    power.settle();
+    cooling.settle();
+    const std::vector<std::uint32_t> switched = machines.settle();
+    fabric.settle(world.conditions.takeChanged(), switched);
+    workload.settle();
+    machines.regroup(workload.activityOfServers());
+    ++world.healthRevision;
+    flapped.clear();
+}
+
+void Engine::followFlaps()
+{
+    const std::vector<ObjectId> links = world.conditions.takeChanged();
+    if (links.empty())
+        return;
+    fabric.settle(links, {});
+    workload.followFabric();
+    flapped.insert(flapped.end(), links.begin(), links.end());
+    if (constexpr std::size_t mostRemembered = 4096; flapped.size() > mostRemembered) {
+        ++world.healthRevision;
+        flapped.clear();
+    }
+}
+
+void Engine::settle()
+{
+    faults.keepAppointments();
+    workload.changePhases();
+    if (world.wake() <= world.now())
+        world.unsettle();
+    while (world.takeUnsettled()) {
+        reconnect();
+        // What the models asked for in reconnecting, they have had.
+        world.takeUnsettled();
+        faults.keepAppointments();
+    }
+    followFlaps();
+    Duration& horizon = world.state.horizon;
+    horizon = std::min(horizon, world.takeHorizon());
+    if (world.takeDisturbed())
+        horizon = Duration(1);
+}
+
+void Engine::advancePlant(Substep& substep)
+{
+    Ledger& ledger = world.state.ledger;
+    world.state.outdoors = weather.at(world.now());
+    machines.advance(workload.activities(substep), substep);
+    workload.takePaces();
+    cooling.advance(substep);
+    power.advance(substep);
+    ledger.mean.blend(1 - substep.weight, substep.flows, substep.weight);
+    ledger.stepPeakW = substep.weight == 1 ? substep.peakW : std::max(ledger.stepPeakW, substep.peakW);
+    if (!world.isRunning())
+        return;
+    ledger.total.blend(1, substep.flows, substep.seconds);
+    ledger.peakW = std::max(ledger.peakW, substep.peakW);
+    ledger.gridPeakW = std::max(ledger.gridPeakW, substep.gridPeakW);
+}
+
+void Engine::findSteadyState()
+{
+    // Each round is longer than any time constant, and passes caps, paces and temperatures on once.
+    constexpr double roundS = 1e5;
+    constexpr int mostRounds = 24;
+    constexpr double steadyShare = 1e-6;
+    world.state.outdoors = weather.at(world.now());
+    world.unsettle();
+    double lastW = -1;
+    for (int round = 0, steadyRounds = 0; round < mostRounds && steadyRounds < 2; ++round) {
+        settle();
+        Substep substep{.seconds = roundS};
+        advancePlant(substep);
+        const double watts = substep.flows.facility();
+        steadyRounds = std::abs(watts - std::exchange(lastW, watts)) <= watts * steadyShare ? steadyRounds + 1 : 0;
+    }
+}
+
+void Engine::beginRun()
+{
+    cooling.beginRun();
+    world.mode = Mode::Running;
+    world.state.ledger.storedAtStartJ = power.storedJ();
+    world.state.horizon = Duration(1);
+    faults.startChance();
+    for (const Intervention& intervention : world.plan.interventions)
+        faults.schedule(intervention);
+    world.unsettle();
+    settle();
+}
+
+void Engine::continueFrom(const State& state)
+{
+    const auto isObject = [&](ObjectId id) { return id.index < world.site.objectCount(); };
+    const auto areServers = [&](const std::vector<std::uint32_t>& servers) {
+        return std::ranges::all_of(servers,
+                                   [&](std::uint32_t server) { return server < world.site.count(Kind::Server); });
+    };
+    const auto fitsJob = [&](const JobState& job) {
+        return job.spec < world.plan.jobs.size() && areServers(job.servers) && areServers(job.everUsed);
+    };
+    const auto fitsAppointment = [&](const Appointment& due) {
+        return isObject(due.object) && (due.task != Appointment::Task::Chance || due.hazard < state.hazards.size());
+    };
+    if (state.shape() != world.state.shape() || state.horizon <= Duration::zero() ||
+        !std::ranges::all_of(state.jobs, fitsJob) || !std::ranges::all_of(std::views::keys(state.faults), isObject) ||
+        !std::ranges::all_of(std::views::values(state.agenda), fitsAppointment))
+        Archive::refuse();
+    world.state = state;
+    world.mode = Mode::Running;
+    world.conditions.refresh(rootObject);
+    reconnect();
+    // Reconnecting only rebuilds what follows from the state; any mark that it left there is undone.
+    world.state = state;
+    workload.announceJobs();
+    world.takeEvents();
+    world.takeUnsettled();
+    world.takeDisturbed();
+    world.takeHorizon();
+}
+
+/// Runs the jobs on through flaps, up to the first moment at which the plant must catch up.
+void Engine::advanceWorkload(Time limit)
+{
+    for (;;) {
+        const Time boundary = std::min(limit, workload.nextBoundary());
+        const Time next = std::min(boundary, faults.next());
+        workload.advance(toSeconds(next - world.now()));
+        world.state.now = next;
+        if (next == boundary || !faults.onlyFlapsAreDue())
+            return;
+        faults.keepAppointments();
+        followFlaps();
+    }
+}
+
+void Engine::advanceTo(Time end)
+{
+    const Time stepStart = world.now();
+    while (world.now() < end) {
+        const Time from = world.now();
+        advanceWorkload(std::min({end, from + world.state.horizon, world.wake()}));
+        const double seconds = toSeconds(world.now() - from);
+        Substep substep{.seconds = seconds, .weight = seconds / toSeconds(world.now() - stepStart)};
+        advancePlant(substep);
+        world.state.horizon = Duration::max();
+        settle();
+    }
+}
+
+RunSummary Engine::summary() const
+{
+    const Ledger& ledger = world.state.ledger;
+    const Flows& total = ledger.total;
+    const double seconds = toSeconds(world.now() - world.start);
+    const double gpuSeconds = seconds * world.site.count(Kind::Gpu);
+    const auto ratio = [](double part, double whole) { return whole > 0 ? std::optional(part / whole) : std::nullopt; };
+    const double suppliedJ = total.grid + total.generated + total.renewable;
+    const double fromBatteriesJ = ledger.storedAtStartJ - power.storedJ();
+    const double heatJ = total.rejected + total.warming + total.losses + total.batteryLosses;
+    const double turnoverJ = std::max({suppliedJ + fromBatteriesJ, total.facility(), std::abs(total.rejected), 1.0});
+    double interruptions = 0;
+    for (const auto& [cause, count] : ledger.interruptions)
+        interruptions += double(count);
+    return {
+        {{"simulated_hours", "Simulated", "h", seconds / secondsPerHour},
+         {"it_energy_mwh", "IT energy", "MWh", total.it / joulesPerMwh},
+         {"facility_energy_mwh", "Facility energy", "MWh", total.facility() / joulesPerMwh},
+         {"grid_energy_mwh", "Energy from the grid", "MWh", total.grid / joulesPerMwh},
+         {"generated_energy_mwh", "Energy from generators", "MWh", total.generated / joulesPerMwh},
+         {"peak_power_mw", "Peak facility power", "MW", ledger.peakW / 1e6},
+         {"peak_grid_power_mw", "Peak grid power", "MW", ledger.gridPeakW / 1e6},
+         {"pue", "PUE", "", cooling.isModelled() ? ratio(total.facility(), total.it) : std::nullopt},
+         {"cost_usd", "Cost of energy", "$", total.dollars},
+         {"water_m3", "Water", "m³", total.litres / 1000},
+         {"fuel_mwh", "Fuel", "MWh", total.fuel / joulesPerMwh},
+         {"co2_tonnes", "CO₂", "t", total.co2Kg / 1000},
+         {"nox_kg", "NOx", "kg", total.noxKg},
+         {"renewable_share", "Renewable share", "%", ratio(total.renewable + total.renewableGrid, suppliedJ)},
+         {"uptime", "GPU uptime", "%", ratio(total.gpusUp, gpuSeconds)},
+         {"utilisation", "GPUs allocated", "%", ratio(total.gpusAllocated, gpuSeconds)},
+         {"jobs_finished", "Jobs finished", "", double(ledger.jobsFinished)},
+         {"mean_wait_hours", "Mean wait in the queue", "h",
+          ratio(ledger.queuedS / secondsPerHour, double(ledger.jobsBegun))},
+         {"interruptions", "Interruptions", "", interruptions},
+         {"planned_interruptions", "Planned interruptions", "", double(ledger.plannedInterruptions)},
+         {"goodput", "Goodput", "%", ratio(std::max(0.0, ledger.keptGpuS), ledger.offeredGpuS)},
+         {"gpu_hours_lost", "GPU-hours lost", "", std::max(0.0, ledger.offeredGpuS - ledger.keptGpuS) / secondsPerHour},
+         {"energy_balance_error", "Energy balance error", "%",
+          std::abs(suppliedJ + fromBatteriesJ - heatJ) / turnoverJ}},
+        ledger.interruptions};
+}
+
+} // namespace rhodes::sim

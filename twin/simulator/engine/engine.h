@@ -1,0 +1,46 @@
+#pragma once
+
+#include "twin/simulator/engine/faults.h"
+#include "twin/simulator/summary.h"
+
+namespace rhodes::sim {
+
+/// The coupled models, and the order in which they act.
+class Engine {
+public:
+    Engine(SitePtr site, Plan plan, Time start, std::uint64_t seed);
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+
+    /// Finds the steady state in the world's mode. No time passes.
+    void findSteadyState();
+    /// From the steady state, with the plan's interventions and its random faults.
+    void beginRun();
+    /// In place of both: carries on from the state of another engine of the same site and plan.
+    void continueFrom(const State& state);
+
+    /// One step, over which the means in the state are then taken.
+    void advanceTo(Time end);
+    /// Lets all that is due now take effect.
+    void settle();
+    RunSummary summary() const;
+
+    World world;
+    Weather weather{world};
+    PowerNetwork power{world};
+    CoolingNetwork cooling{world, power};
+    Machines machines{world, power, cooling};
+    Fabric fabric{world, machines};
+    Workload workload{world, weather, machines, fabric};
+    Faults faults{world, power, cooling, machines, workload};
+    /// Links that flapped since the health revision last rose.
+    std::vector<ObjectId> flapped;
+
+private:
+    void reconnect();
+    void followFlaps();
+    void advanceWorkload(Time limit);
+    void advancePlant(Substep& substep);
+};
+
+} // namespace rhodes::sim

@@ -1,0 +1,55 @@
+#include "twin/simulator/model/formulas.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace rhodes::sim {
+
+double TripCurve::seconds(double multipleOfPickup) const
+{
+    return multipleOfPickup > 1 ? k / (std::pow(multipleOfPickup, alpha) - 1) : unlimited;
+}
+
+double threePhaseWatts(double volts, double amps)
+{
+    return std::numbers::sqrt3 * volts * amps;
+}
+
+double threePhaseAmps(double volts, double watts)
+{
+    return watts / (std::numbers::sqrt3 * volts);
+}
+
+double temperatureRiseK(double heatW, double litresPerMinute, Fluid fluid)
+{
+    return heatW / (litresPerMinute / 60 * fluid.joulesPerLitreK());
+}
+
+double chillerCop(double evaporatorC, double condenserC, double carnotShare, double bestCop)
+{
+    constexpr double zeroCelsiusK = 273.15;
+    const double liftK = condenserC - evaporatorC;
+    return liftK > 0 ? std::min(bestCop, carnotShare * (evaporatorC + zeroCelsiusK) / liftK) : bestCop;
+}
+
+double ringAllReduceSeconds(double bytes, double ranks, double bytesPerSecond, double latencySeconds)
+{
+    return 2 * (ranks - 1) * (bytes / ranks / bytesPerSecond + latencySeconds);
+}
+
+double dalyIntervalSeconds(double mtbfSeconds, double checkpointSeconds)
+{
+    const double x = checkpointSeconds / (2 * mtbfSeconds);
+    if (x >= 1)
+        return mtbfSeconds;
+    return std::sqrt(2 * mtbfSeconds * checkpointSeconds) * (1 + std::sqrt(x) / 3 + x / 9) - checkpointSeconds;
+}
+
+std::int64_t cablesThatFit(double traySquareMetres, double cableDiameterMetres, double fillShare)
+{
+    const double cableSquareMetres = std::numbers::pi / 4 * cableDiameterMetres * cableDiameterMetres;
+    return std::int64_t(traySquareMetres * fillShare / cableSquareMetres);
+}
+
+} // namespace rhodes::sim

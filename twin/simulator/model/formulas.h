@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+/// The textbook relations that the models share, each a pure function.
+namespace rhodes::sim {
+
+inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+inline constexpr double joulesPerMwh = 3.6e9;
+inline constexpr double secondsPerHour = 3600;
+
+/// An IEC 60255 inverse-time curve.
+struct TripCurve {
+    double k = 0;
+    double alpha = 1;
+
+    /// Unlimited at or below pickup.
+    double seconds(double multipleOfPickup) const;
+};
+inline constexpr TripCurve standardInverse{0.14, 0.02};
+inline constexpr TripCurve veryInverse{13.5, 1};
+inline constexpr TripCurve extremelyInverse{80, 2};
+inline constexpr TripCurve longTimeInverse{120, 1};
+
+/// At unity power factor.
+double threePhaseWatts(double volts, double amps);
+double threePhaseAmps(double volts, double watts);
+
+struct Fluid {
+    double kgPerM3 = 0;
+    double joulesPerKgK = 0;
+
+    double joulesPerLitreK() const { return kgPerM3 / 1000 * joulesPerKgK; }
+};
+double temperatureRiseK(double heatW, double litresPerMinute, Fluid fluid);
+
+double chillerCop(double evaporatorC, double condenserC, double carnotShare, double bestCop);
+
+double ringAllReduceSeconds(double bytes, double ranks, double bytesPerSecond, double latencySeconds);
+
+/// The work between checkpoints that loses least time, by Daly's higher-order estimate.
+double dalyIntervalSeconds(double mtbfSeconds, double checkpointSeconds);
+
+std::int64_t cablesThatFit(double traySquareMetres, double cableDiameterMetres, double fillShare);
+
+} // namespace rhodes::sim

@@ -1,0 +1,181 @@
+// One substep: load and losses up the network, then caps down it.
+#include "twin/simulator/power/power_network.h"
+
+namespace rhodes::sim {
+namespace {
+
+TripCurve curveNamed(std::string_view name)
+{
+    if (name == "standard")
+        return standardInverse;
+    if (name == "extreme")
+        return extremelyInverse;
+    return name == "long" ? longTimeInverse : veryInverse;
+}
+
+} // namespace
+
+void PowerNetwork::heatRelay(std::uint32_t index, const Draw& load, const Substep& substep)
+{
+    const PowerNode& node = m_nodes[index];
+    PowerNodeState& now = own(index);
+    if (node.pickupW == unlimited || now.tripped || !m_world.isRunning())
+        return;
+    const EquipmentType& type = typeOf(node);
+    const TripCurve curve = curveNamed(type.word("trip_curve"));
+    const auto heatingPerS = [&](double watts) {
+        return watts > node.pickupW ? 1 / (type.number("time_multiplier") * curve.seconds(watts / node.pickupW))
+                                    : -1 / type.number("relay_reset");
+    };
+    const double ratePerS = std::lerp(heatingPerS(load.troughW(substep.highShare)), heatingPerS(load.peakW),
+                                      load.peakShare(substep.highShare));
+    now.relayHeat = std::max(0.0, now.relayHeat + ratePerS * substep.seconds);
+    if (now.relayHeat >= 1 - 1e-9 || load.peakW >= node.pickupW * type.number("instant_trip")) {
+        now.tripped = true;
+        now.cause = m_world.report(node.object, "tripped", Severity::Critical, node.strain,
+                                   fmt::format("Tripped at {}, {} of its rating", quantityText(load.peakW, "W"),
+                                               percentText(load.peakW / (node.isGrid ? node.ratingW : node.limitW))));
+        m_world.unsettle();
+    } else if (now.relayHeat > 0 && std::max(load.peakW, load.ceilingW) > node.pickupW) {
+        // Short enough to follow the swings, so that the step does not move the trip.
+        constexpr double overloadSubstepS = 0.1;
+        m_world.limitSubstep(ratePerS > 0 ? std::min(overloadSubstepS, (1 - now.relayHeat) / ratePerS)
+                                          : overloadSubstepS);
+    }
+}
+
+/// A UPS or a rack battery: it carries the load when nothing else does, and otherwise recharges.
+void PowerNetwork::useStore(std::uint32_t index, Draw& draw, Substep& substep)
+{
+    const PowerNode& node = m_nodes[index];
+    PowerNodeState& now = own(index);
+    if (node.importing) {
+        const double chargeW = std::min(node.rechargeW, (node.storeJ - now.storedJ) / substep.seconds);
+        now.storedJ += chargeW * substep.seconds;
+        now.spent &= now.storedJ < node.storeJ * usableCharge;
+        draw.add(Draw::steady(chargeW));
+        return;
+    }
+    if (draw.meanW <= 0)
+        return;
+    now.storedJ = std::max(0.0, now.storedJ - draw.meanW * substep.seconds);
+    if (now.storedJ <= draw.meanW * lastMomentS) {
+        now.spent = true;
+        now.cause = m_world.report(node.object, "battery_empty", Severity::Critical, now.cause, "The battery is empty");
+        m_world.unsettle();
+    } else {
+        m_world.limitSubstep(std::max(lastMomentS, now.storedJ / std::max(draw.ceilingW, draw.peakW)));
+    }
+}
+
+/// What the node draws to deliver `load`.
+Draw PowerNetwork::passThrough(std::uint32_t index, const Draw& load, Substep& substep)
+{
+    const PowerNode& node = m_nodes[index];
+    Draw draw;
+    if (isLive(index) && !node.collector) {
+        const auto withLosses = [&](double watts) {
+            return (watts + node.idleLossW + node.lossPerW * watts * watts) / node.efficiency;
+        };
+        draw = {withLosses(load.meanW), withLosses(load.peakW), withLosses(load.ceilingW),
+                load.flexibleW / node.efficiency};
+        substep.flows.losses += draw.meanW - load.meanW;
+        substep.peakW += draw.peakW - load.peakW;
+    }
+    if (node.bus != none) {
+        draw = m_buses[node.bus].dispatch(draw, substep);
+        if (!node.importing && m_world.isRunning() && m_buses[node.bus].canCarryAlone() != isLive(index) &&
+            m_world.conditions.capacity(node.object) > 0 && !state(index).tripped && node.storeJ == 0)
+            m_world.unsettle();
+    }
+    if (node.storeJ > 0 && m_world.isRunning())
+        useStore(index, draw, substep);
+    if (node.isGrid) {
+        const Tariff& tariff = m_tariffs.at(index);
+        substep.flows.grid += draw.meanW;
+        substep.flows.dollars += draw.meanW * tariff.dollarsPerJ;
+        substep.flows.co2Kg += draw.meanW * tariff.co2KgPerJ;
+        substep.flows.renewableGrid += draw.meanW * tariff.renewableShare;
+        substep.gridPeakW += draw.peakW;
+    }
+    return draw;
+}
+
+void PowerNetwork::advance(Substep& substep)
+{
+    bool nearLimit = false;
+    for (auto next = m_order.rbegin(); next != m_order.rend(); ++next) {
+        const std::uint32_t index = *next;
+        PowerNode& node = m_nodes[index];
+        PowerNodeState& now = own(index);
+        const Draw load = std::exchange(node.load, {});
+        const Draw draw = node.plain ? load : passThrough(index, load, substep);
+        for (const auto& supply : node.supplies)
+            m_nodes[supply.from].load.add(draw, supply.share);
+        // A grid feed is metered after the sources on its own bus.
+        const Draw& carried = node.isGrid ? draw : load;
+        substep.average(now.meanW, carried.meanW);
+        now.lastW = carried.meanW;
+        now.ceilingW = carried.ceilingW;
+        now.flexibleW = carried.flexibleW;
+        if (carried.peakW > node.pickupW || now.relayHeat > 0)
+            heatRelay(index, carried, substep);
+        nearLimit |= now.cap < 1 || now.capping || carried.ceilingW > node.limitW * m_margin ||
+                     (node.bus != none && !node.importing);
+    }
+    if (nearLimit && m_capping && m_world.mode != Mode::Design)
+        cap();
+}
+
+double PowerNetwork::capLimitW(const PowerNode& node) const
+{
+    const double suppliedW = node.bus != none && !node.importing ? m_buses[node.bus].localW(true) : unlimited;
+    return std::min(node.limitW, suppliedW) * m_margin;
+}
+
+/// Each node allows the share of flexible load that just fits, or less if a node above it does.
+void PowerNetwork::cap()
+{
+    constexpr double releaseAt = 1.02;
+    for (const std::uint32_t index : m_order) {
+        const PowerNode& node = m_nodes[index];
+        PowerNodeState& now = own(index);
+        const double before = std::exchange(now.cap, 1);
+        const double limitW = capLimitW(node);
+        const double fits = now.flexibleW > 0 ? 1 + (limitW - now.ceilingW) / now.flexibleW : unlimited;
+        if (fits < 1 && !now.capping) {
+            const EventId sources = node.bus != none ? std::max(now.cause, m_buses[node.bus].sourceCause()) : EventId{};
+            now.capping = true;
+            now.capCause = m_world.report(node.object, "capping", Severity::Warning, std::max(node.strain, sources),
+                                          "GPUs are slowed to stay within " + quantityText(limitW, "W"));
+        } else if (fits > releaseAt && now.capping) {
+            now.capping = false;
+            m_world.reportRecovery(node.object, "capping_ended", now.capCause, "GPUs are no longer capped");
+        }
+        now.cap = std::clamp(fits, 0.0, 1.0);
+        for (const auto& supply : node.supplies) {
+            if (const PowerNodeState& above = state(supply.from); supply.share > 0 && above.cap < now.cap) {
+                now.cap = above.cap;
+                now.capCause = now.capping ? now.capCause : above.capCause;
+            }
+        }
+        // A large change moves the losses and the cooling too, so look again soon.
+        constexpr double largeChange = 0.01;
+        if (std::abs(now.cap - before) > largeChange)
+            m_world.limitSubstep(1);
+    }
+}
+
+double PowerNetwork::storedJ() const
+{
+    double joules = 0;
+    for (const PowerNodeState& node : m_world.state.powerNodes)
+        joules += node.storedJ;
+    for (const Bus& bus : m_buses)
+        bus.forEachUnit([&](const Unit& unit) {
+            joules += m_world.site.kind(unit.object) == Kind::Battery ? m_world.state.units[unit.state].storedJ : 0;
+        });
+    return joules;
+}
+
+} // namespace rhodes::sim

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "twin/simulator/power/bus.h"
+
+#include <unordered_map>
+
+namespace rhodes::sim {
+
+/// Something that power passes through, or a load with feeds of its own.
+struct PowerNode {
+    struct Feeder {
+        std::uint32_t from = 0;
+        bool standby = false;
+        double share = 0; ///< Of its draw, as things are connected now.
+    };
+
+    // Used in every substep.
+    std::vector<Feeder> supplies;
+    Draw load;
+    double limitW = unlimited; ///< Its rating, as far as faults leave it.
+    double pickupW = unlimited;
+    bool plain = true; ///< It has no losses, battery or sources.
+    bool importing = false;
+    std::uint32_t bus = none;
+
+    double idleLossW = 0;
+    double lossPerW = 0; ///< Times the square of the load.
+    double efficiency = 1;
+    double storeJ = 0;
+    double rechargeW = 0;
+
+    ObjectId object;
+    bool isGrid = false;
+    bool collector = false; ///< It only brings sources to a bus, which takes them as its own.
+    double ratingW = unlimited;
+    double ownDesignW = 0;
+    double designW = 0; ///< The nameplate of all below it, as things were built.
+    EventId strain;     ///< The latest event that moved load onto it or took capacity from it.
+
+    /// What a derating is a share of.
+    double baseW() const { return ratingW == unlimited ? designW : ratingW; }
+};
+
+/// Carries load from the racks up to the grid, and follows what is live.
+class PowerNetwork {
+public:
+    explicit PowerNetwork(World& world);
+
+    /// The node that supplies a load, which may draw up to `designW`.
+    std::uint32_t attach(ObjectId load, double designW);
+    /// After the last load is attached.
+    void finish();
+
+    void settle();
+    /// Loads add their draw before each `advance`.
+    Draw& load(std::uint32_t node) { return m_nodes[node].load; }
+    void advance(Substep& substep);
+
+    /// Resets trips and latches in a subtree, and refuels it.
+    void restore(ObjectId subtree);
+    /// A voltage dip. For each node, whether its loads feel it.
+    std::vector<bool> sag(ObjectId origin, EventId event);
+    /// The share of its rating at which the object's limit would be `share` of its present load.
+    double shareOfRating(ObjectId object, double share) const;
+    bool isGenerating(ObjectId generator) const;
+
+    bool isLive(std::uint32_t node) const { return state(node).supply != Supply::Dead; }
+    const PowerNodeState& state(std::uint32_t node) const { return m_world.state.powerNodes[node]; }
+    std::span<const PowerNode> nodes() const { return m_nodes; }
+    std::span<const Bus> buses() const { return m_buses; }
+    std::uint32_t findNode(ObjectId id) const;
+    /// Whether the site says anything about its power.
+    bool isModelled() const { return !m_world.site.power().all().empty(); }
+    /// The nameplate load on each node, as things are connected now.
+    std::vector<double> designFlowsW() const;
+    /// In batteries of every kind.
+    double storedJ() const;
+
+private:
+    struct Tariff {
+        double dollarsPerJ = 0;
+        double co2KgPerJ = 0;
+        double renewableShare = 0;
+    };
+
+    PowerNodeState& own(std::uint32_t node) { return m_world.state.powerNodes[node]; }
+    const EquipmentType& typeOf(const PowerNode& node) const;
+    std::uint32_t nodeOf(ObjectId id);
+    void addSources();
+    void readFigures(std::uint32_t index);
+
+    Supply chooseSupplies(std::uint32_t index);
+    void settleNode(std::uint32_t index);
+    void announce(std::uint32_t index, Supply supply);
+    void spreadStrain();
+    void connectBuses();
+
+    Draw passThrough(std::uint32_t index, const Draw& load, Substep& substep);
+    void useStore(std::uint32_t index, Draw& draw, Substep& substep);
+    void heatRelay(std::uint32_t index, const Draw& load, const Substep& substep);
+    double capLimitW(const PowerNode& node) const;
+    void cap();
+
+    World& m_world;
+    std::vector<PowerNode> m_nodes;
+    std::vector<std::uint32_t> m_order; ///< From the sources down.
+    std::vector<Bus> m_buses;
+    std::unordered_map<std::uint32_t, std::uint32_t> m_nodeByObject;
+    std::map<std::uint32_t, Tariff> m_tariffs;
+    bool m_capping;
+    double m_margin;
+};
+
+} // namespace rhodes::sim

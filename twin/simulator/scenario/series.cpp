@@ -1,0 +1,112 @@
+#include "twin/simulator/scenario/series.h"
+
+#include "twin/core/error.h"
+#include "twin/core/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace rhodes::sim {
+namespace {
+
+std::vector<std::string_view> cellsOf(std::string_view line)
+{
+    auto cells = split(line, ',');
+    for (std::string_view& cell : cells) {
+        cell = trimmed(cell);
+        if (cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"'))
+            cell = cell.substr(1, cell.size() - 2);
+    }
+    return cells;
+}
+
+} // namespace
+
+SeriesTable::SeriesTable(std::string_view text, std::string fileName) : m_fileName(std::move(fileName))
+{
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    if (text.starts_with(byteOrderMark))
+        text.remove_prefix(byteOrderMark.size());
+    long line = 0;
+    for (const std::string_view row : split(text, '\n')) {
+        ++line;
+        if (trimmed(row).empty())
+            continue;
+        const auto cells = cellsOf(row);
+        try {
+            if (!m_names.empty())
+                addRow(cells, line);
+            else if (cells.size() < 2)
+                throw Error("expected a UTF-8 header that names a time and other columns, separated by commas");
+            else
+                m_names.assign(cells.begin(), cells.end());
+        } catch (const Error& error) {
+            throw InputError({m_fileName, line}, error.what());
+        }
+    }
+    if (m_times.empty())
+        throw InputError({m_fileName}, "the table has no rows");
+}
+
+void SeriesTable::addRow(const std::vector<std::string_view>& cells, long line)
+{
+    if (cells.size() != m_names.size())
+        throw Error(fmt::format("the row has {} cells, but the header has {}", cells.size(), m_names.size()));
+    constexpr double longestSeconds = 1e9;
+    const auto seconds = parseNumber(cells[0]);
+    if (seconds && std::abs(*seconds) > longestSeconds)
+        throw Error("a number in the first column counts seconds from the start of the run; write dates in ISO 8601");
+    if (!m_times.empty() && m_dated == seconds.has_value())
+        throw Error("the first column mixes dates and seconds");
+    m_dated = !seconds;
+    const Duration time = seconds ? fromSeconds(*seconds) : parseTime(cells[0]).time_since_epoch();
+    if (!m_times.empty() && time <= m_times.back())
+        throw Error("each row must be later than the one before");
+    m_times.push_back(time);
+    m_lines.push_back(line);
+    for (const std::string_view cell : cells)
+        m_values.push_back(parseNumber(cell).value_or(std::nan("")));
+}
+
+std::optional<std::size_t> SeriesTable::findColumn(std::string_view name) const
+{
+    const auto found = std::ranges::find(m_names, lowered(name), lowered);
+    return found == m_names.end() ? std::nullopt : std::optional(std::size_t(found - m_names.begin()));
+}
+
+std::size_t SeriesTable::column(std::string_view name) const
+{
+    if (const auto found = findColumn(name))
+        return *found;
+    throw Error(fmt::format("{}: {}", m_fileName, unknownName("column", name, m_names)));
+}
+
+void SeriesTable::require(std::size_t column, double least, double most) const
+{
+    for (std::size_t row = 0; row < m_times.size(); ++row) {
+        const double value = m_values[row * m_names.size() + column];
+        if (std::isnan(value) || value < least || value > most)
+            throw InputError({m_fileName, m_lines[row]},
+                             fmt::format("{} must be a number from {} to {}", m_names[column], least, most));
+    }
+}
+
+std::optional<Time> SeriesTable::firstTime() const
+{
+    return m_dated ? std::optional(Time(m_times.front())) : std::nullopt;
+}
+
+double SeriesTable::at(std::size_t column, Time time, Time runStart) const
+{
+    const Duration wanted = m_dated ? time.time_since_epoch() : time - runStart;
+    const auto valueIn = [&](std::size_t row) { return m_values[row * m_names.size() + column]; };
+    const auto after = std::size_t(std::ranges::upper_bound(m_times, wanted) - m_times.begin());
+    if (after == 0 || after == m_times.size())
+        return valueIn(after == 0 ? 0 : after - 1);
+    const double share = toSeconds(wanted - m_times[after - 1]) / toSeconds(m_times[after] - m_times[after - 1]);
+    return std::lerp(valueIn(after - 1), valueIn(after), share);
+}
+
+} // namespace rhodes::sim
