@@ -3,5 +3,5 @@ add_subdirectory(drawing)
 add_subdirectory(cli)
 add_subdirectory(window)
 
-rhodes_target(rhodes PROGRAM SOURCES main.cpp LINKS rhodes_cli)
+rhodes_target(rhodes PROGRAM SOURCES main.cpp LINKS rhodes_window)
 install(TARGETS rhodes)

@@ -1,7 +1,7 @@
 #include "app/cli/command_line.h"
+#include "app/window/window_command.h"
 
 int main(int argc, char** argv)
 {
-    return int(rhodes::runCommandLine({argv + 1, argv + argc},
-                                      {"window", "", {}, [](auto&) { return rhodes::ExitCode::Failure; }}));
+    return int(rhodes::runCommandLine({argv + 1, argv + argc}, rhodes::windowCommand()));
 }

@@ -69,7 +69,7 @@ std::optional<render::View> Stage::view() const
         return std::nullopt;
     const bool hurries = m_hurry.isActive() && device() && device()->isSoftware();
     return render::View{.scene = m_scene,
-                        .frame = m_workspace.frame(),
+                        .frame = m_workspace.picturedFrame(),
                         .overlay = m_workspace.overlay(),
                         .camera = m_navigator->camera(),
                         .size = pixelSize(),
