@@ -102,7 +102,7 @@ Tile buildTile(PendingSpan samples)
 void SampleBatcher::addTiles(const TrackKey& key, PendingSpan samples)
 {
     const std::size_t usualSize =
-        std::clamp<std::size_t>(32 * serialsIn(samples, key.block).size(), blockSize, samplesInFullTile);
+        std::clamp<std::size_t>(128 * serialsIn(samples, key.block).size(), blockSize, samplesInFullTile);
     while (!samples.empty()) {
         // Series go on sharing their times only if a tile ends between two times.
         std::size_t size = samples.size() < usualSize * 3 / 2 ? samples.size() : usualSize;
