@@ -152,7 +152,13 @@ private Q_SLOTS:
             writer.addJob(
                 {.key = {Kind::Job, std::uint32_t(second)}, .during = {noon + second * 1s, noon + second * 3s}});
         }
+        writer.addNote({.id = 1, .time = noon + 22s, .text = "withdrawn"});
         writer.commit();
+        const RecordingPtr whole = folder.open();
+        saveNotes(folder.file(),
+                  std::array{Note{2, noon, {}, "before"}, Note{3, noon + 21s, {Kind::Gpu, 4}, "hot", "camera"}});
+        QCOMPARE(whole->notes().size(), 2);
+        QVERIFY(!folder.bytes().contains("withdrawn"));
 
         QCOMPARE(folder.run({"clip", "r.rhodes", "--from", "+20s", "--to", "+30s", "-o", "c.rhodes"}).exitCode, 0);
         QCOMPARE(folder.run({"events", "c.rhodes"}).out,
@@ -162,6 +168,8 @@ private Q_SLOTS:
         QCOMPARE(listedPower(*clip), listedPower(*folder.open(), {noon + 20s, noon + 30s}));
         QCOMPARE(powerAt(*clip, 0, noon + 1h).value, 29);
         QCOMPARE(clip->checkpointAt(Time::max())->bytes, "10");
+        QCOMPARE(clip->notes().size(), 1);
+        QCOMPARE(clip->notes().front().view, "camera");
         QCOMPARE(clip->jobs(allTime).size(), 1);
     }
 };

@@ -63,6 +63,15 @@ std::vector<Source> Recording::sources() const
     return store()->contents().sources;
 }
 
+std::vector<TimeRange> Recording::heard(SourceId source) const
+{
+    const Contents contents = store()->contents();
+    std::vector<TimeRange> ranges = contents.heard.at(source.index);
+    for (TimeRange& range : ranges)
+        range = {range.from + contents.offsetOf(source), range.to + contents.offsetOf(source)};
+    return ranges;
+}
+
 MetricsPtr Recording::metrics() const
 {
     return store()->contents().metrics;
@@ -71,6 +80,15 @@ MetricsPtr Recording::metrics() const
 std::vector<MetricId> Recording::recordedMetrics() const
 {
     return store()->metricsWithTracks();
+}
+
+std::vector<ObjectKey> Recording::recordedObjects(MetricId metric) const
+{
+    const Kind kind = (*metrics())[metric].kind;
+    std::vector<ObjectKey> objects;
+    for (const std::uint32_t serial : recordedSerials(store()->tracks(metric)))
+        objects.push_back({kind, serial});
+    return objects;
 }
 
 SitePtr Recording::site() const

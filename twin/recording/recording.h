@@ -31,6 +31,15 @@ struct EventCount {
     Severity worst = Severity::Info;
 };
 
+/// What an author pinned to a time and an object.
+struct Note {
+    std::int64_t id = 0;
+    Time time;
+    ObjectKey object;
+    std::string text;
+    std::string view; ///< The camera, in a form that only the window reads.
+};
+
 struct Checkpoint {
     Time time;
     std::string bytes;
@@ -50,9 +59,13 @@ public:
     TimeRange span() const;
     /// By SourceId.
     std::vector<Source> sources() const;
+    /// In order, corrected for its clock.
+    std::vector<TimeRange> heard(SourceId source) const;
     MetricsPtr metrics() const;
     /// Those that have samples.
     std::vector<MetricId> recordedMetrics() const;
+    /// Those that have samples of the metric, by serial.
+    std::vector<ObjectKey> recordedObjects(MetricId metric) const;
 
     /// The last revision.
     SitePtr site() const;
@@ -94,6 +107,9 @@ public:
     /// Those that ran during some of `range`, by serial.
     std::vector<Job> jobs(TimeRange range) const;
 
+    /// In order of time.
+    std::vector<Note> notes() const;
+
     /// The last one at or before `time`.
     std::optional<Checkpoint> checkpointAt(Time time) const;
 
@@ -106,6 +122,9 @@ private:
 
 /// Whether a file is meant as a recording, by its extension or its first bytes. It may still be damaged.
 bool isRecording(const std::filesystem::path& file);
+
+/// Replaces a recording's notes in place, however large it is. Throws Error, also while it is being recorded.
+void saveNotes(const std::filesystem::path& file, std::span<const Note> notes);
 
 inline constexpr TimeRange allTime{Time::min(), Time::max()};
 

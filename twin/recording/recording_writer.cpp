@@ -388,6 +388,11 @@ void RecordingWriter::addJob(const Job& job, std::optional<SourceId> source)
     m_session->store->write([&](Database& database) { insertJob(database, source, corrected); });
 }
 
+void RecordingWriter::addNote(const Note& note)
+{
+    m_session->store->write([&](Database& database) { insertNote(database, note); });
+}
+
 void RecordingWriter::addCheckpoint(const Checkpoint& checkpoint)
 {
     requireStorable(checkpoint.time);

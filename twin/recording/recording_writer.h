@@ -73,6 +73,7 @@ public:
     EventId addEvent(SourceId source, const Event& event);
     /// Replaces any job of the same key, which is how a running one ends.
     void addJob(const Job& job, std::optional<SourceId> source = {});
+    void addNote(const Note& note);
     void addCheckpoint(const Checkpoint& checkpoint);
 
     /// Samples given to addSamples and dropped as repeats; complete after `commit`.

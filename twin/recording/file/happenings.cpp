@@ -1,6 +1,7 @@
 #include "twin/recording/file/happenings.h"
 
 #include "twin/core/compression.h"
+#include "twin/recording/file/recording_file.h"
 #include "twin/recording/file/store.h"
 
 namespace rhodes {
@@ -82,6 +83,25 @@ void storage::insertJob(Database& database, std::optional<SourceId> source, cons
                  source ? std::optional(source->index) : std::nullopt);
 }
 
+void storage::insertNote(Database& database, const Note& note)
+{
+    requireStorable(note.time);
+    database.run("INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?)", note.id, note.time, kindName(note.object.kind),
+                 note.object.serial, note.text, note.view);
+}
+
+void saveNotes(const std::filesystem::path& file, std::span<const Note> notes)
+{
+    Database database = openRecordingFile(file, Database::Access::Write);
+    database.beginWriting();
+    // A note that was withdrawn must not travel on in the file's free space.
+    database.execute("PRAGMA secure_delete = ON; DELETE FROM notes");
+    for (const Note& note : notes)
+        insertNote(database, note);
+    database.execute("COMMIT");
+    database.tidyUp();
+}
+
 void storage::insertCheckpoint(Database& database, Time time, std::string_view compressed)
 {
     database.run("INSERT OR REPLACE INTO checkpoints VALUES(?, ?)", time, Blob{compressed});
@@ -111,6 +131,8 @@ void storage::copyHappenings(Store& from, Store& to, TimeRange range)
                   "SELECT * FROM checkpoints WHERE time_ms < ?2 AND "
                   "time_ms >= ifnull((SELECT max(time_ms) FROM checkpoints WHERE time_ms <= ?1), ?1)",
                   "INSERT INTO checkpoints VALUES(?, ?)", range);
+    from.copyRows(to, "SELECT * FROM notes WHERE time_ms >= ? AND time_ms < ?",
+                  "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?)", range);
     to.write([](Database& database) { database.execute(forgetLostCauses); });
 }
 
@@ -194,6 +216,20 @@ std::vector<Job> Recording::jobs(TimeRange range) const
                             .servers = decodeServers(rows.bytes(5))});
         }
         return jobs;
+    });
+}
+
+std::vector<Note> Recording::notes() const
+{
+    return store()->read([](Database& database) {
+        std::vector<Note> notes;
+        for (Rows rows = database.query("SELECT * FROM notes ORDER BY time_ms, id"); rows.next();)
+            notes.push_back({rows.integer(0),
+                             rows.time(1),
+                             {parseKind(rows.bytes(2)), std::uint32_t(rows.integer(3, 0, lastSerial))},
+                             rows.text(4),
+                             rows.text(5)});
+        return notes;
     });
 }
 

@@ -5,10 +5,11 @@
 
 namespace rhodes::storage {
 
-// The writing half of the tables of events, jobs and checkpoints. Recording has the reading half.
+// The writing half of the tables of events, jobs, notes and checkpoints. Recording has the reading half.
 
 void insertEvent(Database& database, SourceId source, const Event& event);
 void insertJob(Database& database, std::optional<SourceId> source, const Job& job);
+void insertNote(Database& database, const Note& note);
 void insertCheckpoint(Database& database, Time time, std::string_view compressed);
 
 void shiftHappenings(Database& database, SourceId source, Duration by);

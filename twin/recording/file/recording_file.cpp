@@ -23,7 +23,7 @@ constexpr std::uint32_t formatVersion = 1;
 
 // A file must hold exactly these statements, letter for letter, so that a stranger's can hide nothing
 // in its schema. A later version adds its own list and keeps this one.
-constexpr std::array<std::string_view, 16> schema{
+constexpr std::array<std::string_view, 17> schema{
     "CREATE TABLE recording(generation INTEGER NOT NULL, start_ms INTEGER, samples_from_ms INTEGER, "
     "from_ms INTEGER, to_ms INTEGER, metrics TEXT NOT NULL)",
     "CREATE TABLE revisions(from_ms INTEGER PRIMARY KEY, site BLOB NOT NULL)",
@@ -48,6 +48,8 @@ constexpr std::array<std::string_view, 16> schema{
     "CREATE TABLE jobs(serial INTEGER PRIMARY KEY, name TEXT NOT NULL, tenant TEXT NOT NULL, "
     "from_ms INTEGER NOT NULL, to_ms INTEGER NOT NULL, servers BLOB NOT NULL, source INTEGER)",
     "CREATE INDEX jobs_by_time ON jobs(from_ms, to_ms)",
+    "CREATE TABLE notes(id INTEGER NOT NULL, time_ms INTEGER NOT NULL, kind TEXT NOT NULL, serial INTEGER NOT NULL, "
+    "text TEXT NOT NULL, view TEXT NOT NULL)",
     "CREATE TABLE checkpoints(time_ms INTEGER PRIMARY KEY, data BLOB NOT NULL)",
 };
 

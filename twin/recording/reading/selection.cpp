@@ -22,17 +22,21 @@ std::vector<std::uint32_t> serialsUnder(const Site& site, Kind kind, ObjectKey t
     return serials;
 }
 
-std::vector<std::uint32_t> jobSerialsUnder(std::span<const Track> tracks, ObjectKey top)
+std::vector<std::uint32_t> recordedSerials(std::span<const Track> tracks)
 {
     std::set<std::uint32_t> serials;
-    for (const Track& track : tracks) {
-        track.members.forEach([&](Member member) {
-            const ObjectKey job{Kind::Job, track.key.block * blockSize + member};
-            if (top == job || top.kind == Kind::Site)
-                serials.insert(job.serial);
-        });
-    }
+    for (const Track& track : tracks)
+        track.members.forEach(
+            [&](Member member) { serials.insert(serials.end(), track.key.block * blockSize + member); });
     return {serials.begin(), serials.end()};
+}
+
+std::vector<std::uint32_t> jobSerialsUnder(std::span<const Track> tracks, ObjectKey top)
+{
+    std::vector<std::uint32_t> serials = recordedSerials(tracks);
+    std::erase_if(serials,
+                  [&](std::uint32_t serial) { return top.kind != Kind::Site && top != ObjectKey{Kind::Job, serial}; });
+    return serials;
 }
 
 Selection::Selection(std::span<const std::uint32_t> serials) : m_size(serials.size())

@@ -8,6 +8,8 @@ namespace rhodes::storage {
 
 /// The serials of the objects of a kind in a subtree, depth first. None where the site lacks its top.
 std::vector<std::uint32_t> serialsUnder(const Site& site, Kind kind, ObjectKey top = {});
+/// Those that have samples in these tracks, in order.
+std::vector<std::uint32_t> recordedSerials(std::span<const Track> tracks);
 /// The jobs that have samples in these tracks: all for the root, one for a job.
 std::vector<std::uint32_t> jobSerialsUnder(std::span<const Track> tracks, ObjectKey top);
 bool serialsAreIndices(const Site& site, Kind kind);

@@ -202,7 +202,7 @@ std::string Tile::encode() const
     ByteWriter writer;
     writer.section(compress(encodeLayout()));
     for (const std::string& plane : m_planes)
-        writer.section(plane.empty() ? std::string() : compress(plane));
+        writer.section(plane.empty() ? std::string() : compressNoisy(plane));
     return std::move(writer.bytes);
 }
 
