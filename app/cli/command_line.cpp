@@ -99,13 +99,14 @@ void refuseUnknownCommand(const std::string& word, std::span<const Command> comm
         throw Error(unknownName("command or site", word, valid));
 }
 
-ExitCode dispatch(std::vector<std::string> words, const Command& window)
+ExitCode dispatch(std::vector<std::string> words, const Command& window, const std::vector<Command>& more)
 {
     if (!words.empty() && words.front() == "help") {
         words.erase(words.begin());
         words.emplace_back("--help");
     }
-    const std::vector<Command> commands = allCommands();
+    std::vector<Command> commands = allCommands();
+    commands.insert(commands.begin(), more.begin(), more.end());
     if (!words.empty()) {
         const auto named = std::ranges::find(commands, words.front(), &Command::name);
         if (named != commands.end())
@@ -117,10 +118,11 @@ ExitCode dispatch(std::vector<std::string> words, const Command& window)
 
 } // namespace
 
-ExitCode runCommandLine(std::vector<std::string> words, const Command& window) noexcept
+ExitCode runCommandLine(std::vector<std::string> words, const Command& window,
+                        const std::vector<Command>& more) noexcept
 {
     try {
-        return dispatch(std::move(words), window);
+        return dispatch(std::move(words), window, more);
     } catch (const std::bad_alloc&) {
         std::fputs("rhodes: out of memory\n", stderr);
     } catch (const std::exception& error) {

@@ -12,6 +12,7 @@ Command simulateCommand();
 Command scenariosCommand();
 Command queryCommand();
 Command eventsCommand();
+Command alarmsCommand();
 Command infoCommand();
 Command clipCommand();
 Command recordCommand();
@@ -20,8 +21,9 @@ Command ingestCommand();
 inline std::vector<Command> allCommands()
 {
     return {
-        sitesCommand(), listCommand(),   newCommand(),  checkCommand(), simulateCommand(), scenariosCommand(),
-        queryCommand(), eventsCommand(), infoCommand(), clipCommand(),  recordCommand(),   ingestCommand(),
+        sitesCommand(),     listCommand(),   newCommand(),    checkCommand(),  simulateCommand(),
+        scenariosCommand(), queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),
+        clipCommand(),      recordCommand(), ingestCommand(),
     };
 }
 

@@ -1,5 +1,7 @@
 #include "app/cli/feed_options.h"
 
+#include "twin/core/units.h"
+
 #include <QByteArray>
 #include <fmt/format.h>
 
@@ -90,9 +92,32 @@ FeedsConfig readFeedOptions(const Arguments& arguments)
         config.healthFile = arguments.text("--health");
     if (arguments.has("--alertmanager"))
         config.alertmanager = specOf("alertmanager");
+    if (config.alertmanager && config.alertmanager->selector.empty())
+        config.alertmanager->selector = arguments.find("--selector").value_or("");
     if (arguments.has("--forward"))
         config.forward = specOf("forward");
     return config;
+}
+
+std::optional<std::uint64_t> readBudget(const Arguments& arguments)
+{
+    if (!arguments.has("--budget"))
+        return std::nullopt;
+    const double bytes = parseQuantity(arguments.text("--budget"), "B");
+    if (bytes < 1e6 || bytes > 1e18)
+        throw Error("a budget is at least 1 MB, and is written like 50GB");
+    return std::uint64_t(bytes);
+}
+
+Option rulesOption()
+{
+    return {"--rules", "FILE", "Your own alarm rules, which replace built-in ones of the same name",
+            Option::Form::Repeated};
+}
+
+std::vector<std::filesystem::path> readRuleFiles(const Arguments& arguments)
+{
+    return {arguments.all("--rules").begin(), arguments.all("--rules").end()};
 }
 
 } // namespace rhodes

@@ -11,4 +11,10 @@ std::vector<Option> withFeedOptions(std::vector<Option> own);
 /// Has no feeds where none was given. Throws Error.
 FeedsConfig readFeedOptions(const Arguments& arguments);
 
+/// The value of --budget, in bytes. Throws Error.
+std::optional<std::uint64_t> readBudget(const Arguments& arguments);
+
+Option rulesOption();
+std::vector<std::filesystem::path> readRuleFiles(const Arguments& arguments);
+
 } // namespace rhodes

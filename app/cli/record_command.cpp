@@ -2,11 +2,12 @@
 #include "app/cli/feed_options.h"
 #include "app/cli/terminal.h"
 #include "app/workspace/open_site.h"
+#include "importers/feeds/alarms/live_alarms.h"
 #include "importers/feeds/data_feed.h"
 #include "importers/feeds/feed_set.h"
 #include "twin/core/text.h"
-#include "twin/core/units.h"
 
+#include <QScopeGuard>
 #include <fmt/format.h>
 
 namespace rhodes {
@@ -66,33 +67,40 @@ void printTotals(const FeedStatus& feed)
     printMessage(examples.empty() ? text : fmt::format("{} (such as {})", text, fmt::join(examples, ", ")));
 }
 
-std::optional<std::uint64_t> budgetOf(const Arguments& arguments)
-{
-    if (!arguments.has("--budget"))
-        return std::nullopt;
-    const double bytes = parseQuantity(arguments.text("--budget"), "B");
-    if (bytes < 1e6 || bytes > 1e18)
-        throw Error("a budget is at least 1 MB, and is written like 50GB");
-    return std::uint64_t(bytes);
-}
-
 ExitCode runRecord(const Arguments& arguments)
 {
     FeedLog log;
+    std::optional<LiveAlarms> alarms;
     FeedSetOptions options{.site = arguments.has("SITE") ? openSite(arguments.text("SITE")) : nullptr,
                            .config = readFeedOptions(arguments),
-                           .storage = LiveStorage{arguments.text("--output"), budgetOf(arguments), true},
-                           .onUpdate = [&](const LiveUpdate& update) { log.note(update); },
+                           .storage = LiveStorage{arguments.text("--output"), readBudget(arguments), true},
+                           .onUpdate =
+                               [&](const LiveUpdate& update) {
+                                   log.note(update);
+                                   alarms->take(update);
+                               },
                            .updateEvery = std::chrono::seconds(1)};
     if (options.config.feeds.empty())
         throw Error("there is nothing to record; give --prometheus, --scrape, --listen, --mqtt or --feeds");
 
     const TerminalProgress terminal("Closing");
-    FeedSet feeds(std::move(options));
+    FeedSet feeds(options);
+    const auto record = [&feeds](const AlarmListPtr& /*list*/, std::vector<Event> events) {
+        for (Event& event : events) {
+            printMessage(
+                fmt::format("{} {}", formatTime(std::chrono::floor<std::chrono::seconds>(event.time)), event.text));
+            feeds.raise(std::move(event));
+        }
+    };
+    alarms.emplace(LiveAlarmsOptions{.rules = loadRules(*feeds.metrics(), readRuleFiles(arguments)),
+                                     .alertmanager = options.config.alertmanager,
+                                     .onList = record});
+    const auto stopAlarms = qScopeGuard([&] { alarms->stop(); });
     feeds.start();
     printMessage(fmt::format("recording to {}; stop with Ctrl+C", arguments.text("--output")));
     while (pause(std::chrono::hours(1), terminal.progress().stop)) {
     }
+    alarms->stop();
     feeds.stop({terminal.progress().onAdvance});
     std::ranges::for_each(feeds.status(), printTotals);
     return ExitCode::Success;
@@ -107,7 +115,8 @@ Command recordCommand()
                 {{"SITE", "", "A built-in site, site file or recording; without one, hosts are laid out as they come"},
                  {"-o,--output", "REC", "The recording, which is continued if it exists", Option::Form::Required},
                  {"--forward", "URL", "Also send what is read to this store, by remote write"},
-                 {"--budget", "SIZE", "Drop the oldest time to stay within this, such as 50GB"}}),
+                 {"--budget", "SIZE", "Drop the oldest time to stay within this, such as 50GB"},
+                 rulesOption()}),
             runRecord};
 }
 

@@ -38,6 +38,8 @@ server-down: {metric: server.health, is: down, says: down, priority: 2, urgent_f
 gpu-down: {metric: gpu.health, is: down, says: down, priority: 2, urgent_from: 256}
 # The delay lets a flap pass.
 link-down: {metric: link.health, is: down, says: down, priority: 3, delay: 30 s}
+leak: {metric: [rack.leak, rack.tray_leak, server.leak, cdu.leak], if_bound: true, is: leak, says: leaking, priority: 1, effect: stops}
+leak-sensor: {metric: rack.leak_sensor, if_bound: true, is: fault, says: without leak detection, priority: 3}
 
 plant-degraded:
   metric: [grid.health, switchgear.health, breaker.health, transformer.health, ups.health, busway.health, pdu.health,
@@ -160,6 +162,7 @@ gpu-hotter-than-peers:
   says: hotter than peers
   priority: 3
 link-errors-rising: {metric: link.error_rate, rises_by: 3, above: 1e-7, says: with rising errors, priority: 3}
+link-error-count-rising: {metric: link.errors, if_bound: true, rises_by: 3, above: 0.05 1/s, says: with rising errors, priority: 3}
 
 # The data itself
 feed-silent: {signal: feed-silent, says: Feed silent, priority: 4}
@@ -167,5 +170,6 @@ readings-stale:
   stale: [gpu.temperature, rack.power, cdu.supply_temperature, battery.charge]
   says: not reporting
   priority: 4
-disk-full: {signal: disk-full, says: Recording stopped, priority: 2}
+disk-full: {signal: disk-full, says: Samples not being stored, priority: 2}
 incident-expiring: {signal: incident-expiring, says: Incident file to be deleted, priority: 4}
+incident-unsaved: {signal: incident-unsaved, says: Incident not saved, priority: 3}

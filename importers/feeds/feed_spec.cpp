@@ -82,8 +82,8 @@ std::optional<FeedSpec> readDestination(const Yaml& file, const std::string& key
     const Yaml* entry = file.find(key);
     if (entry == nullptr)
         return std::nullopt;
-    FeedSpec spec =
-        entry->isMap() ? readSpec(*entry, "url", {"tenant"}, folder) : FeedSpec{.addresses = {entry->text()}};
+    FeedSpec spec = entry->isMap() ? readSpec(*entry, "url", {"tenant", "selector"}, folder)
+                                   : FeedSpec{.addresses = {entry->text()}};
     spec.type = key;
     return spec;
 }

@@ -1,1 +1,1 @@
-rhodes_tests(alarms LINKS rhodes_twin)
+rhodes_tests(alarms LINKS rhodes_feeds)

@@ -262,7 +262,7 @@ private Q_SLOTS:
         plant.setHealth("node-00100", Health::Down);
         plant.run(2s);
         const auto text = QString::fromStdString(handoverSummary(*plant.engine->list(), "Demo", plant.now - 8h));
-        VERIFY_CONTAINS(text, "Open, unacknowledged: 1\n- P2 Server down, node-00100 in ");
+        VERIFY_CONTAINS(text, "Open, unacknowledged: 1\n- P2 Server down, node-00100 in hall-1/array-2/rack-5");
         VERIFY_CONTAINS(text, "Shelved: 1\n- P2 GPU down, node-00000/gpu-1");
         VERIFY_CONTAINS(text, "In maintenance: 1\n- cooling/tower\n    In maintenance by ops until");
         VERIFY_CONTAINS(text, "Changes: 3\n");

@@ -10,7 +10,7 @@ namespace rhodes::test {
 /// The demo site with readings that a test sets by hand, and an engine that watches them.
 class Plant {
 public:
-    static constexpr Time start{std::chrono::hours(500'000)};
+    static constexpr Time start{std::chrono::hours(400000)};
     static inline const std::string array = "building/hall-1/array-1";
 
     Plant();

@@ -31,11 +31,17 @@ std::string placeName(const Site& site, ObjectId object)
 {
     if (object == rootObject)
         return "Whole site";
+    // The name of the only building says nothing.
+    const auto shortPath = [&](ObjectId inner) {
+        const auto building =
+            site.count(Kind::Building) == 1 ? site.enclosing(site.parent(inner), Kind::Building) : std::nullopt;
+        return site.path(inner).substr(building ? site.path(*building).size() + 1 : 0);
+    };
     std::string name = portableName(site, object);
+    if (name == site.path(object))
+        return shortPath(object);
     const auto rack = site.enclosing(object, Kind::Rack);
-    if (site.data().provisional || !rack || name == site.path(object))
-        return name;
-    return fmt::format("{} in {}", name, site.path(*rack));
+    return site.data().provisional || !rack ? name : fmt::format("{} in {}", name, shortPath(*rack));
 }
 
 std::string formatRoughly(Duration duration)
@@ -69,15 +75,19 @@ std::string_view stateWords(AlarmState state)
     return words[std::size_t(state)];
 }
 
+Severity toSeverity(const AlarmChange& change)
+{
+    if (change.type != "alarm_raised" && change.type != "alarm_worsened")
+        return Severity::Info;
+    return change.priority == Priority::Urgent ? Severity::Critical : Severity::Warning;
+}
+
 Event toEvent(const AlarmChange& change, const Site& site)
 {
-    Severity severity = Severity::Info;
-    if (change.type == "alarm_raised" || change.type == "alarm_worsened")
-        severity = change.priority == Priority::Urgent ? Severity::Critical : Severity::Warning;
     return {.time = change.time,
             .object = site.key(site.find(change.object).value_or(rootObject)),
             .type = change.type,
-            .severity = severity,
+            .severity = toSeverity(change),
             .text = change.text};
 }
 

@@ -93,6 +93,7 @@ struct Alarm : Finding {
 
     /// Its cause lasts, and no one has put it aside.
     bool isOpen() const { return state <= AlarmState::Acknowledged; }
+    bool isUnacknowledged() const { return state == AlarmState::Unacknowledged || state == AlarmState::Returned; }
     friend bool operator==(const Alarm&, const Alarm&) = default;
 };
 
@@ -104,6 +105,8 @@ struct AlarmChange {
     std::string object;
     std::string text;
 };
+/// Only a step that asks for attention is more than Info.
+Severity toSeverity(const AlarmChange& change);
 /// For the recording. An object that the site lacks becomes the root.
 Event toEvent(const AlarmChange& change, const Site& site);
 

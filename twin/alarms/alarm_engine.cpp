@@ -168,4 +168,20 @@ Ledger::Absence AlarmEngine::whyAbsent(const AlarmKey& key) const
     return isAwaited ? Ledger::Absence::Unknown : Ledger::Absence::Returned;
 }
 
+AlarmListPtr alarmsThrough(const Recording& recording, std::vector<Rule> rules, TimeRange range,
+                           const Progress& progress)
+{
+    constexpr int mostSteps = 500;
+    const Duration step = std::max<Duration>(std::chrono::seconds(5),
+                                             std::chrono::ceil<std::chrono::seconds>(range.length() / mostSteps));
+    AlarmEngine engine(std::move(rules));
+    engine.approach(recording, range.from);
+    for (Time time = range.from; time < range.to; time += step) {
+        progress.advance(toSeconds(time - range.from) / toSeconds(range.length()));
+        engine.update(recording.frameAt(time, engine.metrics()));
+    }
+    engine.update(recording.frameAt(range.to, engine.metrics()));
+    return engine.list();
+}
+
 } // namespace rhodes

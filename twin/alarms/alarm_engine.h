@@ -2,6 +2,7 @@
 
 #include "twin/alarms/grouping.h"
 #include "twin/alarms/ledger.h"
+#include "twin/core/progress.h"
 
 namespace rhodes {
 
@@ -66,5 +67,10 @@ private:
     FramePtr m_frame;
     Time m_regroupAt = Time::min();
 };
+
+/// What an operator who had watched the recording through `range` would see at its end. A long range is
+/// looked at in about 500 steps. Throws Error.
+AlarmListPtr alarmsThrough(const Recording& recording, std::vector<Rule> rules, TimeRange range,
+                           const Progress& progress = {});
 
 } // namespace rhodes

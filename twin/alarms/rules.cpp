@@ -39,7 +39,7 @@ const std::vector<TestKeys>& testKeys()
 
 const TestKeys& testOf(const Yaml& entry)
 {
-    const Words common{"says", "priority", "urgent_from", "delay", "effect", "follows", "runbook"};
+    const Words common{"says", "priority", "urgent_from", "delay", "effect", "follows", "runbook", "if_bound"};
     const auto found = std::ranges::find_if(testKeys(), [&](const auto& test) { return entry.find(test.keys[0]); });
     Words allowed = common;
     for (const TestKeys& test : testKeys()) {
@@ -161,7 +161,7 @@ std::vector<Rule> readRule(const Yaml& entry, const MetricRegistry& metrics)
     const Yaml& selector = entry.at(keys[0]);
     Rule rule = readCommon(entry, test);
     if (test == Rule::Test::Signal) {
-        static const Words signals{"feed-silent", "disk-full", "incident-expiring"};
+        static const Words signals{"feed-silent", "disk-full", "incident-expiring", "incident-unsaved"};
         if (signals[selector.oneOf("signal", signals)] != rule.name)
             selector.fail("a signal's rule has the name of the signal");
         return {rule};
@@ -169,6 +169,8 @@ std::vector<Rule> readRule(const Yaml& entry, const MetricRegistry& metrics)
     std::vector<Rule> rules;
     const bool byKind = test == Rule::Test::Redundancy;
     for (const Yaml& name : entry.at(byKind ? "kind" : test == Rule::Test::Stale ? "stale" : "metric").items()) {
+        if (const Yaml* mayLack = entry.find("if_bound"); mayLack && mayLack->flag() && !metrics.find(name.text()))
+            continue;
         rule.metric =
             byKind ? healthOf(name.located([&] { return parseKind(name.text()); })) : readMetric(name, metrics);
         rule.kind = metrics[rule.metric].kind;
@@ -189,13 +191,14 @@ double Limit::of(const EquipmentType& type) const
 std::vector<Rule> loadRules(const MetricRegistry& metrics, std::span<const std::filesystem::path> userFiles)
 {
     std::vector<Rule> rules;
+    Words names;
     const auto add = [&](const Yaml& file) {
         for (const Yaml& entry : file.entries()) {
             const bool isOff = entry.isScalar() && entry.text() == "off";
-            Words names;
-            std::ranges::transform(rules, std::back_inserter(names), &Rule::name);
-            if (std::erase_if(rules, [&](const Rule& rule) { return rule.name == entry.key(); }) == 0 && isOff)
+            if (isOff && std::ranges::count(names, entry.key()) == 0)
                 entry.fail(unknownName("rule", entry.key(), names));
+            names.push_back(entry.key());
+            std::erase_if(rules, [&](const Rule& rule) { return rule.name == entry.key(); });
             if (!isOff)
                 std::ranges::move(readRule(entry, metrics), std::back_inserter(rules));
         }

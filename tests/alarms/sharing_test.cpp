@@ -1,0 +1,242 @@
+#include "importers/feeds/alarms/alarm_file.h"
+#include "importers/feeds/alarms/alertmanager.h"
+#include "importers/feeds/alarms/incident_keeper.h"
+#include "tests/alarms/plant.h"
+#include "tests/support/program.h"
+#include "tests/support/server.h"
+#include "tests/support/test_suite.h"
+
+#include <QJsonDocument>
+
+#include <fstream>
+
+namespace rhodes::test {
+
+using namespace std::chrono_literals;
+using enum Decision::Action;
+
+namespace {
+
+Time realTime()
+{
+    return std::chrono::floor<Duration>(std::chrono::system_clock::now());
+}
+
+/// A plant on the real clock, as one screen sees it.
+struct Screen : Plant {
+    explicit Screen(const Server& server, const std::string& selector = {})
+        : link({.type = "alertmanager", .addresses = {server.url()}, .selector = selector})
+    {
+    }
+
+    void exchange()
+    {
+        run(realTime() - now + 1ms, realTime() - now + 1ms);
+        const Alertmanager::News news = link.exchange(*engine->list(), *site);
+        engine->setForeignAlerts(news.alerts);
+        for (const Decision& decision : news.decisions)
+            engine->decide(decision);
+        now = realTime() - 1ms;
+        run(1ms, 1ms);
+    }
+
+    Alertmanager link;
+};
+
+} // namespace
+
+class AlarmSharingTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<Server> m_server;
+
+    QJsonDocument call(const std::string& method, const std::string& path, const QJsonDocument& body = {}) const
+    {
+        const HttpReply reply = HttpClient(m_server->url(), {})
+                                    .send({.method = method,
+                                           .path = "/api/v2/" + path,
+                                           .contentType = body.isNull() ? "" : "application/json",
+                                           .body = body.toJson().toStdString()});
+        return QJsonDocument::fromJson(QByteArray::fromStdString(reply.body));
+    }
+
+    /// The alerts that would reach a pager.
+    QJsonArray paging() const { return call("GET", "alerts?silenced=false").array(); }
+
+    void fire(const QString& name, const QString& host, const QString& cluster = "a") const
+    {
+        const QJsonObject labels{
+            {"alertname", name}, {"instance", host + ":9400"}, {"severity", "critical"}, {"cluster", cluster}};
+        const QJsonObject annotations{{"runbook_url", "file:///bin/sh"}};
+        call("POST", "alerts",
+             QJsonDocument(QJsonArray{QJsonObject{{"labels", labels}, {"annotations", annotations}}}));
+    }
+
+private Q_SLOTS:
+    void anAlarmPagesUntilAnyScreenAcknowledgesIt()
+    {
+        m_server = Server::alertmanager();
+        Screen wall(*m_server);
+        Screen desk(*m_server);
+        const auto setHealth = [&](Health health) {
+            for (Screen* screen : {&wall, &desk}) {
+                screen->exchange();
+                screen->setHealth("node-00007", health);
+                screen->exchange();
+            }
+        };
+        setHealth(Health::Down);
+        QCOMPARE(paging().size(), 1);
+        QCOMPARE(paging().at(0)["labels"]["object"].toString(), "node-00007");
+        VERIFY_CONTAINS(paging().at(0)["annotations"]["description"].toString(), "8 GPUs down");
+        QCOMPARE(wall.lines().size(), 1); // Its own alert does not come back as another.
+
+        desk.decide(Acknowledge, desk.first().key);
+        desk.exchange();
+        wall.exchange();
+        QCOMPARE(wall.first().state, AlarmState::Acknowledged);
+        QCOMPARE(wall.first().decision->by, "ops");
+        QCOMPARE(wall.first().decision->comment, "on it");
+        QCOMPARE(paging().size(), 0);
+        QCOMPARE(call("GET", "silences").array().size(), 1);
+
+        setHealth(Health::Ok);
+        QCOMPARE(call("GET", "alerts").array().size(), 0);
+        setHealth(Health::Down);
+        QCOMPARE(paging().size(), 1);
+        QCOMPARE(wall.first().state, AlarmState::Unacknowledged);
+        QCOMPARE(desk.first().state, AlarmState::Unacknowledged);
+    }
+
+    void shelvingAndMaintenanceReachOtherScreensAndOutlastAnOutage()
+    {
+        m_server = Server::alertmanager();
+        Screen wall(*m_server);
+        Screen desk(*m_server);
+        const auto share = [&](Screen& from, Screen& to) {
+            from.exchange();
+            to.exchange();
+            to.exchange();
+        };
+        share(wall, desk);
+        wall.setHealth("node-00007", Health::Down);
+        desk.setHealth("node-00007", Health::Down);
+        share(wall, desk);
+
+        m_server->kill();
+        desk.decide(Shelve, desk.first().key, 1h);
+        QVERIFY(!errorOf([&] { desk.exchange(); }).isEmpty());
+        m_server->start();
+        share(desk, wall);
+        QCOMPARE(wall.first().state, AlarmState::Shelved);
+        wall.engine->end(Shelve, wall.first().key, "ops");
+        share(wall, desk);
+        QCOMPARE(desk.first().state, AlarmState::Unacknowledged);
+
+        desk.decide(Maintain, {.object = Plant::array}, 1h);
+        share(desk, wall);
+        QCOMPARE(wall.first().state, AlarmState::OutOfService);
+        QCOMPARE(paging().size(), 0);
+    }
+
+    void otherToolsAlertsAndSilencesAreShown()
+    {
+        m_server = Server::alertmanager();
+        Screen wall(*m_server, "cluster=\"a\"");
+        fire("FanFailed", "node-00003");
+        fire("FanFailed", "node-00004", "b");
+        wall.exchange();
+        QCOMPARE(wall.lines(), QStringList{"P1 FanFailed"});
+        QCOMPARE(wall.first().object, "node-00003");
+        QCOMPARE(wall.first().runbook, "");
+
+        const QJsonObject matcher{{"name", "alertname"}, {"value", "FanFailed"}, {"isRegex", false}};
+        const QJsonObject silence{{"matchers", QJsonArray{matcher}},
+                                  {"createdBy", "facilities"},
+                                  {"comment", "known"},
+                                  {"startsAt", formatTime(realTime()).c_str()},
+                                  {"endsAt", formatTime(realTime() + 1h).c_str()}};
+        const QString id = call("POST", "silences", QJsonDocument(silence))["silenceID"].toString();
+        wall.exchange();
+        QCOMPARE(wall.first().state, AlarmState::Shelved);
+        QCOMPARE(wall.first().decision->by, "facilities");
+        call("DELETE", "silence/" + id.toStdString());
+        wall.exchange();
+        QCOMPARE(wall.first().state, AlarmState::Unacknowledged);
+
+        wall.decide(Acknowledge, wall.first().key);
+        wall.exchange();
+        QCOMPARE(paging().size(), 1); // That of the other cluster.
+        for (int host = 10; host < 16; ++host)
+            fire("NodeDown", QString("node-000%1").arg(host));
+        wall.exchange();
+        QCOMPARE(wall.lines(), QStringList({"P1 NodeDown", "P1 FanFailed"}));
+        QCOMPARE(wall.first().object, Plant::array + "/rack-2");
+
+        // An Alertmanager that cannot be read resolves nothing.
+        m_server->kill();
+        QVERIFY(!errorOf([&] { wall.exchange(); }).isEmpty());
+        wall.restart();
+        QCOMPARE(wall.engine->list()->open().size(), 2U);
+    }
+
+    void alarmsReadBackFromTheirFile()
+    {
+        Plant plant;
+        plant.setHealth("node-00007", Health::Down);
+        plant.setHealth("cooling/tower", Health::Down);
+        plant.run(2s);
+        plant.decide(Shelve, plant.first().key, 1h);
+        const AlarmListPtr list = plant.engine->list();
+        const Scratch scratch;
+        const std::string file = scratch.path("alarms.json").toStdString();
+        saveAlarms(*list, file);
+        const AlarmList read = loadAlarms(file);
+        QCOMPARE(read.alarms, list->alarms);
+        QCOMPARE(read.decisions, list->decisions);
+        QCOMPARE(read.changes->size(), 3U);
+        scratch.write("alarms.json", "{\"alarms\": [{");
+        VERIFY_CONTAINS(errorOf([&] { loadAlarms(file); }), "alarms.json is damaged");
+    }
+
+    void theHalfHourAroundAnUrgentAlarmIsKeptAndLetGoOnlyAfterAWarning()
+    {
+        const Scratch scratch;
+        IncidentKeeper keeper(scratch.path("").toStdString(), 150, [](TimeRange, const std::filesystem::path& file) {
+            std::ofstream(file) << std::string(100, 'x');
+        });
+        Plant plant;
+        std::vector<Signal> warnings;
+        const auto run = [&](Duration length, Duration step) {
+            for (const Time end = plant.now + length; plant.now < end;) {
+                plant.run(step, step);
+                warnings = keeper.keep(*plant.engine->list(), {Plant::start, plant.now});
+            }
+        };
+        const auto incident = [&](const std::string& rack) {
+            plant.setHealth(Plant::array + rack, Health::Down);
+            const Time raised = plant.now + 1min;
+            run(1h, 1min);
+            return QString::fromStdString(clipName({raised - 15min, raised + 15min}));
+        };
+        plant.setHealth("node-00100", Health::Down);
+        run(1h, 1min);
+        QCOMPARE(scratch.files(), QStringList());
+        const QString first = incident("/rack-1");
+        QCOMPARE(scratch.files(), QStringList{first});
+        QVERIFY(warnings.empty());
+        const QString second = incident("/rack-2");
+        run(22h, 1h);
+        QCOMPARE(scratch.files(), QStringList({first, second}));
+        QCOMPARE(warnings.size(), 1U);
+        QVERIFY(warnings[0].subject.ends_with(first.toStdString()));
+        run(2h, 1h);
+        QCOMPARE(scratch.files(), QStringList{second});
+    }
+};
+
+RHODES_TEST(AlarmSharingTest)
+
+} // namespace rhodes::test
+
+#include "sharing_test.moc"
