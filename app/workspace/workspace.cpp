@@ -1,7 +1,9 @@
 #include "app/workspace/workspace.h"
 
+#include "app/workspace/alarm_desk.h"
 #include "app/workspace/frame_pump.h"
 #include "app/workspace/history.h"
+#include "app/workspace/live_source.h"
 #include "app/workspace/open_site.h"
 #include "app/workspace/operations.h"
 #include "app/workspace/replay.h"
@@ -56,15 +58,20 @@ std::string lastingName(const std::string& nameOrFile)
 
 Workspace::Workspace()
     : m_pump(std::make_unique<FramePump>(m_clock)), m_history(std::make_unique<History>()),
-      m_eventInquiry(std::make_unique<Inquiry>(*m_history)), m_operations(std::make_unique<Operations>())
+      m_eventInquiry(std::make_unique<Inquiry>(*m_history)), m_alarms(std::make_unique<AlarmDesk>(*this)),
+      m_operations(std::make_unique<Operations>())
 {
     connect(m_pump.get(), &FramePump::arrived, this, &Workspace::showMoment);
     connect(m_pump.get(), &FramePump::failed, this, &Workspace::failed);
     connect(m_history.get(), &History::failed, this, &Workspace::failed);
     connect(m_operations.get(), &Operations::failed, this, &Workspace::failed);
+    connect(&m_clock, &Clock::stateChanged, this, [this] { m_source.isRewound = m_live && !m_clock.isFollowing(); });
 }
 
-Workspace::~Workspace() = default;
+Workspace::~Workspace()
+{
+    listenTo(nullptr);
+}
 
 void Workspace::open(const std::string& nameOrFile, const std::string& scenario)
 {
@@ -91,6 +98,13 @@ void Workspace::simulate(const std::string& scenario)
     });
 }
 
+void Workspace::openLive(LiveOptions options)
+{
+    options.ruleFiles = m_alarms->ruleFiles();
+    const std::string name = options.site.value_or("the feeds");
+    openWith(name, {}, [options = std::move(options)] { return std::make_shared<LiveSource>(options); });
+}
+
 void Workspace::openWith(const std::string& nameOrFile, const std::string& scenario,
                          std::function<std::shared_ptr<FrameSource>()> make)
 {
@@ -100,10 +114,12 @@ void Workspace::openWith(const std::string& nameOrFile, const std::string& scena
         const std::shared_ptr<FrameSource> source = make();
         Opening opening{source, source->recording(), source->info(), source->offered()};
         opening.overlay = firstOverlay(*opening.recording->metrics(), opening.offered);
-        opening.first = Moment::of(*source, source->extent().first, withHealth({opening.overlay}, opening.offered));
+        const Extent extent = source->extent();
+        opening.first = Moment::of(*source, extent.isLive ? extent.last : extent.first,
+                                   withHealth({opening.overlay}, opening.offered));
 
         const Site& site = opening.first.frame->site();
-        opening.info.nameOrFile = lastingName(nameOrFile);
+        opening.info.nameOrFile = lastingName(opening.info.nameOrFile.empty() ? nameOrFile : opening.info.nameOrFile);
         opening.info.scenario = scenario;
         opening.info.noteCaveatsOf(site);
         return [this, opening = std::move(opening)] { adopt(opening); };
@@ -117,6 +133,8 @@ void Workspace::adopt(Opening opening)
     if (opening.info.nameOrFile != m_source.nameOrFile || !extent.grows)
         m_selection.reset();
     m_simulation = std::dynamic_pointer_cast<RunningSimulation>(opening.source);
+    listenTo(std::dynamic_pointer_cast<LiveSource>(opening.source));
+    m_overlayIsChosen = false;
     m_source = std::move(opening.info);
     m_offered = std::move(opening.offered);
     m_overlay = opening.overlay;
@@ -128,8 +146,10 @@ void Workspace::adopt(Opening opening)
     m_clock.reset(extent);
     const bool isSimulated = isSimulation() || m_source.mode == SourceMode::ReplayOfSimulated;
     const double offsetHours = site().type(rootObject).number("utc_offset");
-    m_clock.setStyle(
-        {isSimulated ? TimeStyle::Basis::Elapsed : TimeStyle::Basis::Utc, fromSeconds(offsetHours * 3600)});
+    m_clock.setStyle({isSimulated ? TimeStyle::Basis::Elapsed
+                      : m_live    ? TimeStyle::Basis::Local
+                                  : TimeStyle::Basis::Utc,
+                      fromSeconds(offsetHours * 3600)});
     quiet.unblock();
     setShowsChanges(false);
     Q_EMIT opened();
@@ -149,8 +169,42 @@ void Workspace::showMoment(bool siteIsNew)
         Q_EMIT siteChanged();
         Q_EMIT selectionChanged();
     }
-    m_clock.setExtent(m_pump->moment().extent);
+    if (!m_live)
+        m_clock.setExtent(m_pump->moment().extent);
     Q_EMIT frameChanged();
+}
+
+void Workspace::listenTo(std::shared_ptr<LiveSource> live)
+{
+    if (m_live)
+        m_live->setListener({});
+    m_live = std::move(live);
+    m_liveNews = m_live ? std::make_unique<LiveNews>(m_live->news()) : nullptr;
+    if (m_live)
+        m_live->setListener(
+            [this] { QMetaObject::invokeMethod(this, &Workspace::takeLiveNews, Qt::QueuedConnection); });
+}
+
+void Workspace::takeLiveNews()
+{
+    if (!m_live)
+        return;
+    *m_liveNews = m_live->news();
+    m_source.mode = m_liveNews->mode();
+    m_source.caption = m_liveNews->caption();
+    m_clock.setExtent(m_liveNews->extent);
+    // The frame on show can be older than the news, and know fewer metrics.
+    std::vector<MetricId> offered = m_liveNews->offered;
+    std::erase_if(offered, [&](MetricId metric) { return metric.index >= metrics().all().size(); });
+    if (offered != m_offered) {
+        m_offered = std::move(offered);
+        if (!m_overlayIsChosen)
+            m_overlay = firstOverlay(metrics(), m_offered);
+        updateNeeds();
+        Q_EMIT offersChanged();
+        Q_EMIT overlayChanged();
+    }
+    Q_EMIT liveNewsArrived();
 }
 
 const FramePtr& Workspace::frame() const
@@ -249,6 +303,7 @@ void Workspace::select(std::optional<ObjectId> object)
 
 void Workspace::setOverlay(MetricId metric)
 {
+    m_overlayIsChosen = true;
     if (std::exchange(m_overlay, metric) == metric)
         return;
     updateNeeds();
@@ -268,6 +323,15 @@ void Workspace::saveRecording(const std::filesystem::path& file, Replace replace
     const QString name = QString::fromStdString(file.string());
     m_operations->start(tr("Saving %1").arg(name), [=, this, simulation = m_simulation](const Progress& progress) {
         simulation->save(file, replace, progress);
+        return [this, name] { Q_EMIT saved(name); };
+    });
+}
+
+void Workspace::saveLivePast(TimeRange range, const std::filesystem::path& file)
+{
+    const QString name = QString::fromStdString(file.string());
+    m_operations->start(tr("Saving %1").arg(name), [=, this, live = m_live](const Progress& progress) {
+        live->feeds().saveClip(range, file, Replace::Yes, progress);
         return [this, name] { Q_EMIT saved(name); };
     });
 }

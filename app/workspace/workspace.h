@@ -12,12 +12,16 @@
 
 namespace rhodes {
 
+class AlarmDesk;
 class FramePump;
 class History;
 class Inquiry;
 class Operations;
 class FrameSource;
+class LiveSource;
 class RunningSimulation;
+struct LiveNews;
+struct LiveOptions;
 struct Moment;
 enum class Replace : std::uint8_t;
 
@@ -34,6 +38,8 @@ public:
     void open(const std::string& nameOrFile, const std::string& scenario = {});
     /// Simulates the open site afresh, or the site that the scenario was written for.
     void simulate(const std::string& scenario);
+    /// Starts the feeds, with the rule files of `alarms()`.
+    void openLive(LiveOptions options);
     /// Opens any other source. `make` runs on another thread, and the arguments come back in `source()`.
     void openWith(const std::string& nameOrFile, const std::string& scenario,
                   std::function<std::shared_ptr<FrameSource>()> make);
@@ -54,6 +60,10 @@ public:
     const Clock& clock() const { return m_clock; }
     /// Trends and events.
     History& history() { return *m_history; }
+    AlarmDesk& alarms() { return *m_alarms; }
+    /// Both are null unless the source is live.
+    const std::shared_ptr<LiveSource>& live() const { return m_live; }
+    const LiveNews* liveNews() const { return m_liveNews.get(); }
     Operations& operations() { return *m_operations; }
 
     /// These pause. A step is one sample, and past the head of a simulation it makes that advance.
@@ -90,6 +100,8 @@ public:
     void intervene(ObjectId object, double capacity);
     /// Saves the simulation's past.
     void saveRecording(const std::filesystem::path& file, Replace replace);
+    /// Saves part of a live source's past, replacing any such file.
+    void saveLivePast(TimeRange range, const std::filesystem::path& file);
 
 Q_SIGNALS:
     /// Another source is open. `siteChanged`, `overlayChanged`, `selectionChanged` and `frameChanged` follow.
@@ -97,6 +109,9 @@ Q_SIGNALS:
     /// Object ids are void: another site is open, or the frame on show has another revision.
     void siteChanged();
     void frameChanged();
+    /// A live source has begun to offer another metric.
+    void offersChanged();
+    void liveNewsArrived();
     void selectionChanged();
     void overlayChanged();
     void saved(const QString& file);
@@ -108,6 +123,8 @@ private:
     void adopt(Opening opening);
     void showMoment(bool siteIsNew);
     void updateNeeds();
+    void listenTo(std::shared_ptr<LiveSource> live);
+    void takeLiveNews();
 
     Clock m_clock;
     SourceInfo m_source;
@@ -117,10 +134,14 @@ private:
     bool m_showsChanges = false;
     std::optional<ObjectKey> m_selection;
     std::shared_ptr<RunningSimulation> m_simulation;
+    std::shared_ptr<LiveSource> m_live;
+    std::unique_ptr<LiveNews> m_liveNews;
+    bool m_overlayIsChosen = false;
     int m_openingOperation = 0;
     std::unique_ptr<FramePump> m_pump;
     std::unique_ptr<History> m_history;
     std::unique_ptr<Inquiry> m_eventInquiry;
+    std::unique_ptr<AlarmDesk> m_alarms;
     std::unique_ptr<Operations> m_operations;
 };
 

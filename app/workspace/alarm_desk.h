@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/workspace/history.h"
+#include "twin/alarms/alarm.h"
+
+namespace rhodes {
+
+class AlarmEngine;
+class Workspace;
+
+/// The alarms of the open source, and what an operator does about them. Those of a live source are
+/// always of the present, even while its past is on show. The others follow the frame on show.
+class AlarmDesk : public QObject {
+    Q_OBJECT
+public:
+    explicit AlarmDesk(Workspace& workspace);
+
+    /// They replace built-in rules of the same name, in whatever is opened next.
+    void setRuleFiles(std::vector<std::filesystem::path> files) { m_ruleFiles = std::move(files); }
+    const std::vector<std::filesystem::path>& ruleFiles() const { return m_ruleFiles; }
+
+    /// Null until they have been worked out.
+    const AlarmListPtr& list() const { return m_list; }
+    /// A simulation or a replay is evaluated only while something keeps calling this.
+    void catchUp();
+
+    void decide(Decision::Action action, const AlarmKey& key, Duration lasts, const QString& comment = {});
+    void end(Decision::Action action, const AlarmKey& key);
+    /// The name that decisions go under: the last one given, or else the login.
+    static QString operatorName();
+    static void setOperatorName(const QString& name);
+
+Q_SIGNALS:
+    void changed();
+    /// The most pressing of those that have just asked for attention.
+    void announced(const rhodes::Alarm& alarm);
+
+private:
+    struct Evaluation;
+
+    void act(std::function<void(AlarmEngine&)> action);
+    void ask();
+    void show(AlarmListPtr list);
+
+    Workspace& m_workspace;
+    Inquiry m_inquiry;
+    std::vector<std::filesystem::path> m_ruleFiles;
+    std::shared_ptr<Evaluation> m_evaluation;
+    std::optional<Time> m_askedFor;
+    AlarmListPtr m_list;
+};
+
+} // namespace rhodes

@@ -1,0 +1,240 @@
+#include "app/workspace/live_source.h"
+
+#include "app/workspace/open_site.h"
+#include "importers/feeds/alarms/incident_keeper.h"
+#include "importers/feeds/data_feed.h"
+
+#include <QCryptographicHash>
+#include <QLockFile>
+#include <QStandardPaths>
+#include <fmt/format.h>
+
+namespace rhodes {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* bufferName = "buffer.rhodes";
+
+fs::path usualFolder(const LiveOptions& options)
+{
+    QCryptographicHash hash(QCryptographicHash::Sha1);
+    hash.addData(options.site.value_or(""));
+    for (const FeedSpec& feed : options.feeds.feeds)
+        hash.addData(feed.label() + feed.selector);
+    const std::string name = fs::path(options.site.value_or("hosts")).stem();
+    return fs::path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "rhodes" /
+           "live" / fmt::format("{}-{}", name, hash.result().toHex().left(8).toStdString());
+}
+
+} // namespace
+
+SourceMode LiveNews::mode() const
+{
+    if (std::ranges::none_of(feeds, &FeedStatus::anySimulated))
+        return SourceMode::Live;
+    return std::ranges::any_of(feeds, &FeedStatus::anyMeasured) ? SourceMode::LiveOfBoth : SourceMode::LiveOfSimulated;
+}
+
+std::string LiveNews::caption() const
+{
+    return feeds.size() == 1 ? feeds.front().name : fmt::format("{} feeds", feeds.size());
+}
+
+std::vector<FeedStatus> LiveNews::allFeeds() const
+{
+    std::vector<FeedStatus> all = feeds;
+    if (alertmanager)
+        all.push_back(*alertmanager);
+    return all;
+}
+
+Time LiveNews::now() const
+{
+    return extent.last + std::chrono::floor<Duration>(std::chrono::steady_clock::now() - updated);
+}
+
+std::optional<Duration> LiveNews::dataAge() const
+{
+    std::optional<Duration> oldest;
+    for (const FeedStatus& feed : feeds) {
+        // A feed can be heard from at once, and yet be hours behind.
+        if (feed.age && feed.newestSample && feed.state < FeedStatus::State::Silent)
+            oldest =
+                std::max({oldest.value_or(Duration()), *feed.age + now() - extent.last, now() - *feed.newestSample});
+    }
+    return oldest;
+}
+
+std::optional<Duration> LiveNews::silence() const
+{
+    std::optional<Duration> least;
+    for (const FeedStatus& feed : feeds) {
+        if (feed.newestSample)
+            least = std::min(least.value_or(Duration::max()), now() - *feed.newestSample);
+    }
+    return least;
+}
+
+LiveSource::LiveSource(LiveOptions options) : m_options(std::move(options))
+{
+    SitePtr site = m_options.site ? openSite(*m_options.site) : nullptr;
+    claimFolder();
+    m_feeds.emplace(FeedSetOptions{.site = std::move(site),
+                                   .config = m_options.feeds,
+                                   .storage = LiveStorage{m_folder / bufferName, m_options.budgetBytes},
+                                   .onUpdate = [this](const LiveUpdate& update) { take(update); },
+                                   .updateEvery = m_options.updateEvery,
+                                   .clock = m_options.clock});
+    m_alarms.emplace(LiveAlarmsOptions{.rules = loadRules(*m_feeds->metrics(), m_options.ruleFiles),
+                                       .file = m_folder / "alarms.json",
+                                       .alertmanager = m_options.feeds.alertmanager,
+                                       .onList = [this](const AlarmListPtr& list, std::vector<Event> events) {
+                                           takeAlarms(list, std::move(events));
+                                       }});
+
+    const Time now = m_feeds->now();
+    const TimeRange held = recording()->span();
+    const Time first = std::chrono::floor<std::chrono::seconds>(held.from < held.to ? std::min(held.from, now) : now);
+    m_news.extent = {.start = first, .first = first, .last = now, .planned = now, .grows = true, .isLive = true};
+    m_news.offered = recording()->recordedMetrics();
+    std::ranges::sort(m_news.offered);
+    m_news.feeds = m_feeds->status();
+    m_latest.push_back(std::make_shared<Frame>(m_feeds->site(), m_feeds->metrics(), now));
+    m_feeds->start();
+    m_housekeeper = std::jthread([this](const std::stop_token& stop) { keepHouse(stop); });
+}
+
+LiveSource::~LiveSource()
+{
+    m_housekeeper = {};
+    m_alarms->stop();
+}
+
+/// A second screen of the same feeds on this machine gets a folder of its own.
+void LiveSource::claimFolder()
+{
+    constexpr int mostScreens = 32;
+    const bool isChosen = !m_options.folder.empty();
+    if (!isChosen)
+        m_options.folder = usualFolder(m_options);
+    for (int number = 1; number <= (isChosen ? 1 : mostScreens); ++number) {
+        m_folder = m_options.folder.string() + (number > 1 ? fmt::format("-{}", number) : "");
+        if (std::error_code error; !fs::create_directories(m_folder, error) && error)
+            throw Error(fmt::format("cannot create {}: {}", m_folder.string(), error.message()));
+        m_lock = std::make_unique<QLockFile>(QString::fromStdString((m_folder / "lock").string()));
+        m_lock->setStaleLockTime(0);
+        if (m_lock->tryLock())
+            return;
+        if (m_lock->error() != QLockFile::LockFailedError)
+            throw Error(fmt::format("cannot write in {}", m_folder.string()));
+    }
+    throw Error(fmt::format("{} is in use by another Rhodes", m_folder.string()));
+}
+
+SourceInfo LiveSource::info() const
+{
+    const LiveNews now = news();
+    return {.mode = now.mode(),
+            .nameOrFile = m_options.site.value_or(m_options.folder / bufferName),
+            .caption = now.caption()};
+}
+
+FramePtr LiveSource::frameAt(Time time, std::span<const MetricId> metrics)
+{
+    {
+        const std::scoped_lock lock(m_mutex);
+        for (auto frame = m_latest.rbegin(); frame != m_latest.rend(); ++frame) {
+            if ((*frame)->time() <= time)
+                return *frame;
+        }
+    }
+    const RecordingPtr past = recording();
+    if (time < past->span().from)
+        return std::make_shared<Frame>(m_feeds->site(), m_feeds->metrics(), time);
+    return past->frameAt(time, metrics);
+}
+
+Time LiveSource::stepFrom(Time time, int steps) const
+{
+    constexpr Duration usualScrape = std::chrono::seconds(10);
+    return time + steps * usualScrape;
+}
+
+LiveNews LiveSource::news() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_news;
+}
+
+void LiveSource::setListener(std::function<void()> listener)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_listener = std::move(listener);
+}
+
+void LiveSource::take(const LiveUpdate& update)
+{
+    constexpr std::size_t mostLatest = 4;
+    m_alarms->take(update);
+    const auto alertmanager = m_alarms->alertmanagerStatus();
+    const Frame& frame = *update.frame;
+    const std::scoped_lock lock(m_mutex);
+    for (MetricId metric; metric.index < frame.metrics().all().size(); ++metric.index) {
+        const auto place = std::ranges::lower_bound(m_news.offered, metric);
+        if (!frame.column(metric).empty() && (place == m_news.offered.end() || *place != metric))
+            m_news.offered.insert(place, metric);
+    }
+    m_news.extent.last = frame.time();
+    m_news.extent.first = std::min(m_news.extent.first, frame.time());
+    m_news.feeds = update.feeds;
+    m_news.alertmanager = alertmanager;
+    m_news.updated = std::chrono::steady_clock::now();
+    m_latest.push_back(update.frame);
+    if (m_latest.size() > mostLatest)
+        m_latest.pop_front();
+    if (m_listener)
+        m_listener();
+}
+
+void LiveSource::takeAlarms(const AlarmListPtr& list, std::vector<Event> events)
+{
+    const bool hasChanged = !events.empty();
+    for (Event& event : events)
+        m_feeds->raise(std::move(event));
+    const std::scoped_lock lock(m_mutex);
+    m_news.alarms = list;
+    m_news.evaluated = std::chrono::steady_clock::now();
+    if (m_listener && hasChanged)
+        m_listener();
+}
+
+void LiveSource::keepHouse(const std::stop_token& stop)
+{
+    IncidentKeeper keeper(m_folder / "incidents", m_options.budgetBytes, [&](TimeRange range, const fs::path& file) {
+        m_feeds->saveClip(range, file, Replace::Yes, {.stop = stop});
+    });
+    while (pause(10 * m_options.updateEvery, stop)) {
+        std::vector<Signal> expiring;
+        std::vector<Signal> unsaved;
+        try {
+            const TimeRange held = recording()->span();
+            std::unique_lock lock(m_mutex);
+            if (held.from < held.to)
+                m_news.extent.first = std::min(held.from, m_news.extent.last);
+            const AlarmListPtr list = m_news.alarms;
+            lock.unlock();
+            if (list)
+                expiring = keeper.keep(*list, held);
+        } catch (const std::exception& error) {
+            unsaved.push_back({(m_folder / "incidents").string(), error.what(), m_feeds->now()});
+        }
+        m_alarms->act([expiring, unsaved](AlarmEngine& engine) {
+            engine.signal("incident-unsaved", unsaved);
+            if (unsaved.empty())
+                engine.signal("incident-expiring", expiring);
+        });
+    }
+}
+
+} // namespace rhodes
