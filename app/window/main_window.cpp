@@ -1,5 +1,7 @@
 #include "app/window/main_window.h"
 
+#include "app/window/alarms/alarm_panel.h"
+#include "app/window/alarms/alarm_sound.h"
 #include "app/window/browser/command_palette.h"
 #include "app/window/browser/site_browser.h"
 #include "app/window/companions/companion_pane.h"
@@ -15,7 +17,9 @@
 #include "app/window/timeline/timeline.h"
 #include "app/window/viewport/viewport.h"
 #include "app/window/workbench.h"
+#include "app/workspace/alarm_desk.h"
 
+#include <QApplication>
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMimeData>
@@ -79,6 +83,13 @@ MainWindow::MainWindow(Workspace& workspace)
     connect(&workspace, &Workspace::failed, m_notice, &NoticeBar::showFailure);
     connect(&workspace, &Workspace::saved, this,
             [this](const QString& file) { m_notice->showNews(tr("Saved %1").arg(file)); });
+    connect(&workspace.alarms(), &AlarmDesk::announced, this, [this](const Alarm& alarm) {
+        if (m_workspace.live() && !findChild<AlarmPanel*>()->isVisible())
+            m_notice->showFailure(
+                tr("New alarm: %1. Press 6 for the list.").arg(toQString(alarm.title + ", " + alarm.place)));
+        QApplication::alert(this);
+    });
+    new AlarmSound(workspace.alarms(), this);
     connect(m_opener, &Opener::started, m_notice, &QWidget::hide);
     connect(m_opener, &Opener::imported, m_notice, &NoticeBar::showNews);
 

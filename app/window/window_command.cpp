@@ -1,5 +1,6 @@
 #include "app/window/window_command.h"
 
+#include "app/window/alarms/source_options.h"
 #include "app/window/application.h"
 #include "app/window/main_window.h"
 #include "app/window/opening/opener.h"
@@ -27,16 +28,17 @@ ExitCode runWindow(const Arguments& arguments)
 
     // The site loads on its own thread while the window is built.
     Workspace workspace;
-    if (subject && !isTable)
+    const bool isLive = openFeeds(workspace, arguments, subject);
+    if (subject && !isTable && !isLive)
         workspace.open(*subject, scenario);
     else if (!scenario.empty())
         workspace.simulate(scenario);
     MainWindow window(workspace);
-    if (isTable)
+    if (isTable && !isLive)
         window.opener().openFiles({QString::fromStdString(*subject)});
 
     std::optional<std::string> failure;
-    if (isTable || (!subject && scenario.empty())) {
+    if (!isLive && (isTable || (!subject && scenario.empty()))) {
         window.showStartScreen();
     } else {
         QObject::connect(&workspace, &Workspace::failed, &window, [&](const QString& message) {
@@ -58,10 +60,10 @@ ExitCode runWindow(const Arguments& arguments)
 Command windowCommand()
 {
     return {
-        "window",
-        "Open the window",
-        {{"SITE|REC", "", "A built-in site or a site file to simulate, a recording to replay, or a table to import"},
-         {"--scenario", "S", "A built-in scenario or a scenario file"}},
+        "window", "Open the window",
+        withLiveOptions({{"SITE|REC", "",
+                          "A built-in site or a site file to simulate, a recording to replay, or a table to import"},
+                         {"--scenario", "S", "A built-in scenario or a scenario file"}}),
         runWindow};
 }
 

@@ -1,5 +1,7 @@
 #include "app/window/companions/companion_pane.h"
 
+#include "app/window/alarms/alarm_panel.h"
+#include "app/window/alarms/feeds_panel.h"
 #include "app/window/companions/event_list.h"
 #include "app/window/companions/power_diagram.h"
 #include "app/window/companions/rack_elevation.h"
@@ -35,6 +37,12 @@ CompanionPane::CompanionPane(Workspace& workspace)
         scrolling(new PowerDiagram(workspace)));
     add(tr("Ranking"), tr("The hottest, slowest or failed"), Qt::Key_4, m_ranking);
     add(tr("Events"), tr("The latest events, under their causes"), Qt::Key_5, new EventList(workspace));
+    add(tr("Alarms"), tr("What needs attention, by cause"), Qt::Key_6, new AlarmPanel(workspace));
+    connect(&workspace, &Workspace::opened, this, [&workspace, alarms = choices().back()] {
+        if (workspace.live())
+            alarms->setChecked(true);
+    });
+    add(tr("Feeds"), tr("Live data, and how it is doing"), Qt::Key_7, new FeedsPanel(workspace));
 }
 
 QList<QAction*> CompanionPane::choices() const

@@ -33,6 +33,7 @@ RankingTable::RankingTable(Workspace& workspace)
     connect(m_choice, &QComboBox::currentIndexChanged, this, &RankingTable::showSubject);
     connect(m_scope, &QPushButton::toggled, this, &RankingTable::rankAgain);
     connect(&workspace, &Workspace::opened, this, &RankingTable::listSubjects);
+    connect(&workspace, &Workspace::offersChanged, this, &RankingTable::listSubjects);
 }
 
 void RankingTable::setUpTable()
@@ -90,7 +91,8 @@ void RankingTable::listSubjects()
 
 void RankingTable::showFailures()
 {
-    m_choice->setCurrentIndex(int(std::ranges::find(m_subjects, std::optional<Kind>(), &Subject::kind) - m_subjects.begin()));
+    m_choice->setCurrentIndex(
+        int(std::ranges::find(m_subjects, std::optional<Kind>(), &Subject::kind) - m_subjects.begin()));
 }
 
 void RankingTable::showSubject()

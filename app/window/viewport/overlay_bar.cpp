@@ -59,6 +59,7 @@ OverlayBar::OverlayBar(Workspace& workspace, QWidget* parent)
     });
     layout->addWidget(m_more);
     connect(&workspace, &Workspace::opened, this, &OverlayBar::fillKindMenus);
+    connect(&workspace, &Workspace::offersChanged, this, &OverlayBar::fillKindMenus);
     connect(&workspace, &Workspace::overlayChanged, this, &OverlayBar::refresh);
     refresh();
 }

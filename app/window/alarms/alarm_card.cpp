@@ -1,0 +1,138 @@
+#include "app/window/alarms/alarm_card.h"
+
+#include "app/drawing/style.h"
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+
+#include <QPainter>
+#include <QTextLayout>
+
+namespace rhodes {
+namespace {
+
+constexpr double cardPadding = 16;
+constexpr double textLeft = 76;
+constexpr double textMargin = 20;
+constexpr double asideWidth = 84;
+constexpr double titleHeight = 36;
+constexpr double placeHeight = 28;
+constexpr double detailHeight = 33;
+
+/// The last line holds all that is left, for painting to shorten.
+QStringList wrapped(const QString& text, const QFont& font, double width, int mostLines)
+{
+    QTextLayout layout(text.simplified(), font);
+    QStringList lines;
+    layout.beginLayout();
+    for (QTextLine line = layout.createLine(); line.isValid() && lines.size() < mostLines; line = layout.createLine()) {
+        line.setLineWidth(width);
+        lines << layout.text().mid(line.textStart(), lines.size() + 1 < mostLines ? line.textLength() : -1).trimmed();
+    }
+    layout.endLayout();
+    lines.removeAll(QString());
+    return lines;
+}
+
+QString chipFor(AlarmState state)
+{
+    return std::array{"NEW", "ACK", "ENDED", "ASIDE", "ASIDE"}[std::size_t(state)];
+}
+
+} // namespace
+
+AlarmCard::AlarmCard(const Alarm& alarm, Time now, double width, int mostDetails)
+    : m_alarm(alarm), m_width(width), m_age(toQString(formatRoughly(now - alarm.returned.value_or(alarm.since)))),
+      m_chip(chipFor(alarm.state))
+{
+    const double room = width - textLeft - textMargin;
+    m_title = wrapped(toQString(alarm.title), boldFont(28), room - asideWidth, 2);
+    const std::string value = alarm.value.empty() || alarm.returned ? "" : alarm.value + " · ";
+    m_place = wrapped(toQString(value + alarm.place), regularFont(20), room - (m_title.size() > 1 ? 0 : asideWidth), 2);
+    if (alarm.returned)
+        return;
+    for (const Consequence& consequence : alarm.consequences)
+        m_details.push_back({consequence.priority, toQString(consequence.text)});
+    if (std::ssize(m_details) > mostDetails && mostDetails > 1) {
+        const auto more = std::ssize(m_details) - mostDetails + 1;
+        m_details[mostDetails - 1] = {{}, QObject::tr("and %1 more effects").arg(more)};
+    }
+    std::string decided;
+    if (const auto& decision = alarm.decision) {
+        decided = std::string(actionWords(decision->action)) + " by " + decision->by;
+        if (!alarm.isOpen())
+            decided += ", " + formatRoughly(decision->until - now) + " left";
+        if (!decision->comment.empty())
+            decided += ": " + decision->comment;
+    }
+    for (const std::string& note : {alarm.note, decided}) {
+        for (const QString& line : wrapped(toQString(note), regularFont(20), room, 2))
+            m_details.push_back({{}, line});
+    }
+    m_details.resize(std::min(m_details.size(), std::size_t(mostDetails)));
+}
+
+double AlarmCard::height() const
+{
+    return 2 * cardPadding + titleHeight * double(m_title.size()) + placeHeight * double(m_place.size()) +
+           (m_details.empty() ? 0 : 4 + detailHeight * double(m_details.size()));
+}
+
+void AlarmCard::paint(QPainter& painter) const
+{
+    const bool isNew = m_alarm.state == AlarmState::Unacknowledged;
+    const QColor colour = colourOf(m_alarm.priority);
+    painter.save();
+    if (isNew && m_alarm.priority <= Priority::High)
+        painter.fillRect(QRectF(0, 0, m_width, height()),
+                         translucent(colour, m_alarm.priority == Priority::Urgent ? 0.14F : 0.07F));
+    painter.setOpacity(m_alarm.isOpen() ? 1 : 0.55);
+    paintMark(painter, {18, cardPadding - 2, 42, 42}, m_alarm.priority);
+
+    QRectF line(textLeft, cardPadding, m_width - textLeft - textMargin, titleHeight);
+    paintText(painter, line, m_age, regularFont(20), ink::secondary, Qt::AlignRight);
+    const double chipWidth = textWidth(m_chip, boldFont(18)) + 16;
+    const QRectF chip(line.right() - chipWidth, line.bottom() + 2, chipWidth, 25);
+    paintPlate(painter, chip, isNew ? colour : ink::divider, Qt::NoPen, 5);
+    paintText(painter, chip, m_chip, boldFont(18), isNew ? ink::base : ink::secondary, Qt::AlignHCenter);
+
+    const auto nextLine = [&](double lineHeight) {
+        line.setHeight(lineHeight);
+        const QRectF taken = line.adjusted(0, 0, line.top() < chip.bottom() ? -asideWidth : 0, 0);
+        line.translate(0, lineHeight);
+        return taken;
+    };
+    for (const QString& text : m_title)
+        paintText(painter, nextLine(titleHeight), text, boldFont(28), ink::primary);
+    for (const QString& text : m_place)
+        paintText(painter, nextLine(placeHeight), text, regularFont(20), ink::secondary, Qt::AlignLeft, Qt::ElideLeft);
+    nextLine(4);
+    for (const Detail& detail : m_details) {
+        const QRectF box = nextLine(detailHeight);
+        if (detail.mark)
+            paintMark(painter, {box.left(), box.center().y() - 11, 22, 22}, *detail.mark);
+        paintText(painter, box.adjusted(detail.mark ? 32 : 0, 0, 0, 0), detail.text, regularFont(detail.mark ? 22 : 20),
+                  detail.mark ? ink::primary : ink::secondary);
+    }
+    painter.restore();
+}
+
+QString openAlarmsText(const AlarmList& list)
+{
+    const auto open = list.open();
+    const auto unseen = std::ranges::count(open, AlarmState::Unacknowledged, &Alarm::state);
+    if (open.empty())
+        return {};
+    return QObject::tr("%1 open · %2 new").arg(open.size()).arg(unseen);
+}
+
+QString putAsideText(const AlarmList& list)
+{
+    QStringList parts;
+    if (const auto shelved = std::ranges::count(list.alarms, AlarmState::Shelved, &Alarm::state))
+        parts << QObject::tr("%1 shelved").arg(shelved);
+    if (const auto maintained = list.maintenance().size())
+        parts << QObject::tr("%1 in maintenance").arg(maintained);
+    return parts.join(" · ");
+}
+
+} // namespace rhodes

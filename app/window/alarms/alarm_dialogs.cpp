@@ -1,0 +1,121 @@
+#include "app/window/alarms/alarm_dialogs.h"
+
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+#include "app/workspace/alarm_desk.h"
+#include "twin/alarms/handover.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace rhodes {
+namespace {
+
+QComboBox* hoursChoice(std::initializer_list<int> choices, int usual)
+{
+    auto* box = new QComboBox;
+    for (const int hours : choices)
+        box->addItem(toQString(formatRoughly(std::chrono::hours(hours))), hours);
+    box->setCurrentIndex(box->findData(usual));
+    return box;
+}
+
+Duration chosenHours(const QComboBox& box)
+{
+    return std::chrono::hours(box.currentData().toInt());
+}
+
+QDialog* newDialog(const QString& title, QWidget* parent)
+{
+    auto* dialog = new QDialog(parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    return dialog;
+}
+
+} // namespace
+
+void askDecision(AlarmDesk& desk, Decision::Action action, std::vector<AlarmKey> keys, const QString& subject,
+                 QWidget* parent)
+{
+    const bool acknowledges = action == Decision::Action::Acknowledge;
+    const QString verb = std::array{QObject::tr("Acknowledge"), QObject::tr("Shelve"),
+                                    QObject::tr("Begin maintenance")}[std::size_t(action)];
+    QDialog* dialog = newDialog(verb, parent);
+    dialog->setMinimumWidth(420);
+    auto* form = boxLayout<QFormLayout>(dialog, {16, 16, 16, 16}, 10);
+    QLabel* heading = plainLabel(subject, "title");
+    heading->setWordWrap(true);
+    form->addRow(heading);
+    auto* name = new QLineEdit(AlarmDesk::operatorName());
+    auto* comment = new QLineEdit;
+    comment->setObjectName("comment");
+    comment->setPlaceholderText(acknowledges ? QObject::tr("Optional") : QObject::tr("Why, for the next shift"));
+    QComboBox* length = hoursChoice({1, 2, 4, 8, 24, 72, 168}, 4);
+    form->addRow(QObject::tr("Your name"), name);
+    form->addRow(QObject::tr("Comment"), comment);
+    form->addRow(QObject::tr("For"), length);
+    form->setRowVisible(length, !acknowledges);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QPushButton* confirm = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
+    form->addRow(buttons);
+
+    const auto check = [=] {
+        confirm->setEnabled(!name->text().trimmed().isEmpty() &&
+                            (acknowledges || !comment->text().trimmed().isEmpty()));
+        confirm->setDefault(true);
+    };
+    QObject::connect(name, &QLineEdit::textChanged, dialog, check);
+    QObject::connect(comment, &QLineEdit::textChanged, dialog, check);
+    check();
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(dialog, &QDialog::accepted, &desk, [=, &desk, keys = std::move(keys)] {
+        AlarmDesk::setOperatorName(name->text().trimmed());
+        for (const AlarmKey& key : keys)
+            desk.decide(action, key, acknowledges ? acknowledgementLasts : chosenHours(*length),
+                        comment->text().trimmed());
+    });
+    dialog->open();
+    comment->setFocus();
+}
+
+void showHandover(const AlarmList& list, const std::string& siteTitle, std::function<std::string(Time)> writeTime,
+                  QWidget* parent)
+{
+    QDialog* dialog = newDialog(QObject::tr("Handover"), parent);
+    dialog->resize(860, 600);
+    auto* text = new QPlainTextEdit;
+    text->setReadOnly(true);
+    QComboBox* shift = hoursChoice({4, 8, 12, 24}, 8);
+    auto* copy = new QPushButton(QObject::tr("Copy"));
+    auto* close = new QPushButton(QObject::tr("Close"));
+    auto* foot = boxLayout<QHBoxLayout>(nullptr, {}, 8);
+    foot->addWidget(plainLabel(QObject::tr("This shift began")));
+    foot->addWidget(shift);
+    foot->addWidget(plainLabel(QObject::tr("ago")), 1);
+    foot->addWidget(copy);
+    foot->addWidget(close);
+    auto* layout = boxLayout<QVBoxLayout>(dialog, {16, 16, 16, 16}, 12);
+    layout->addWidget(text);
+    layout->addLayout(foot);
+
+    const auto write = [=, writeTime = std::move(writeTime)] {
+        text->setPlainText(toQString(handoverSummary(list, siteTitle, list.time - chosenHours(*shift), writeTime)));
+    };
+    write();
+    QObject::connect(shift, &QComboBox::currentIndexChanged, dialog, write);
+    QObject::connect(copy, &QPushButton::clicked, dialog,
+                     [=] { QApplication::clipboard()->setText(text->toPlainText()); });
+    QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::accept);
+    dialog->open();
+}
+
+} // namespace rhodes

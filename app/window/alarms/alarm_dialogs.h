@@ -1,0 +1,22 @@
+#pragma once
+
+#include "twin/alarms/alarm.h"
+
+#include <functional>
+
+class QString;
+class QWidget;
+
+namespace rhodes {
+
+class AlarmDesk;
+
+/// Asks for a name, a comment and how long, and then takes the decision for each of the keys.
+void askDecision(AlarmDesk& desk, Decision::Action action, std::vector<AlarmKey> keys, const QString& subject,
+                 QWidget* parent);
+
+/// Shows the handover summary, for a shift of a length that can be chosen.
+void showHandover(const AlarmList& list, const std::string& siteTitle, std::function<std::string(Time)> writeTime,
+                  QWidget* parent);
+
+} // namespace rhodes

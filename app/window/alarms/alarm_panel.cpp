@@ -1,0 +1,246 @@
+#include "app/window/alarms/alarm_panel.h"
+
+#include "app/drawing/style.h"
+#include "app/window/alarms/alarm_card.h"
+#include "app/window/alarms/alarm_dialogs.h"
+#include "app/window/parts/changing_rows.h"
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+#include "app/workspace/alarm_desk.h"
+#include "twin/alarms/rules.h"
+
+#include <QDesktopServices>
+#include <QListView>
+#include <QMenu>
+#include <QPainter>
+#include <QPushButton>
+#include <QStyledItemDelegate>
+#include <QUrl>
+
+namespace rhodes {
+
+using enum Decision::Action;
+
+class AlarmModel : public ChangingRows<QAbstractListModel> {
+public:
+    using ChangingRows::ChangingRows;
+
+    void show(const AlarmList& list)
+    {
+        now = list.time;
+        replaceRows(alarms, list.alarms);
+    }
+
+    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : int(alarms.size()); }
+
+    QVariant data(const QModelIndex& index, int role) const override
+    {
+        const Alarm& alarm = alarms[index.row()];
+        if (role == Qt::DisplayRole)
+            return toQString(alarm.title + ", " + alarm.place);
+        if (role == Qt::AccessibleDescriptionRole)
+            return toQString(stateWords(alarm.state));
+        return role == Qt::ToolTipRole ? plainTip(toQString(alarm.note)) : QVariant();
+    }
+
+    std::vector<Alarm> alarms;
+    Time now;
+};
+
+namespace {
+
+class CardDelegate : public QStyledItemDelegate {
+public:
+    CardDelegate(QListView& view, const AlarmModel& model) : QStyledItemDelegate(&view), m_view(view), m_model(model) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override
+    {
+        return {1, int(cardOf(index).height() * scale) + 1};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const QRect row(0, option.rect.top(), m_view.width(), option.rect.height());
+        if (option.state.testFlag(QStyle::State_Selected))
+            painter->fillRect(row, ink::selected);
+        painter->fillRect(row.left(), row.top(), row.width(), 1, ink::divider);
+        painter->save();
+        painter->translate(0, row.top() + 1);
+        painter->scale(scale, scale);
+        cardOf(index).paint(*painter);
+        painter->restore();
+    }
+
+private:
+    AlarmCard cardOf(const QModelIndex& index) const
+    {
+        constexpr int mostDetails = 12;
+        return {m_model.alarms[index.row()], m_model.now, m_view.width() / scale, mostDetails};
+    }
+
+    static constexpr double scale = 0.55;
+    QListView& m_view;
+    const AlarmModel& m_model;
+};
+
+} // namespace
+
+AlarmPanel::AlarmPanel(Workspace& workspace)
+    : Panel(workspace), m_model(new AlarmModel(this)), m_view(new QListView), m_counts(plainLabel({}, "secondary")),
+      m_note(plainLabel({}, "secondary")), m_acknowledge(new QPushButton), m_shelve(new QPushButton),
+      m_runbook(new QPushButton(tr("Runbook"))), m_maintenance(new QMenu(this))
+{
+    m_view->setObjectName("alarms");
+    m_view->setModel(m_model);
+    m_view->setItemDelegate(new CardDelegate(*m_view, *m_model));
+    m_view->setResizeMode(QListView::Adjust);
+    m_view->setVerticalScrollMode(QListView::ScrollPerPixel);
+    m_view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_view->setAutoScroll(false);
+    m_note->setWordWrap(true);
+    m_note->setContentsMargins(16, 0, 16, 8);
+
+    auto* handover = new QPushButton(tr("Handover…"));
+    handover->setObjectName("handover");
+    auto* head = boxLayout<QHBoxLayout>(nullptr, {16, 10, 12, 8}, 10);
+    head->addWidget(plainLabel(tr("Alarms"), "title"));
+    head->addWidget(m_counts, 1);
+    head->addWidget(handover);
+    auto* layout = boxLayout<QVBoxLayout>(this);
+    layout->addLayout(head);
+    layout->addWidget(m_note);
+    layout->addWidget(m_view, 1);
+    layout->addLayout(makeButtons());
+
+    connect(handover, &QPushButton::clicked, this, &AlarmPanel::handOver);
+    connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& rows) { choose(rows.isEmpty() ? -1 : rows.front().top()); });
+    connect(m_view, &QListView::doubleClicked, this, &Panel::framingRequested);
+    connect(&workspace.alarms(), &AlarmDesk::changed, this, &AlarmPanel::refreshSoon);
+}
+
+QLayout* AlarmPanel::makeButtons()
+{
+    auto* maintenance = new QPushButton(tr("Maintenance  "));
+    maintenance->setMenu(m_maintenance);
+    m_acknowledge->setObjectName("acknowledge");
+    m_acknowledge->setProperty("role", "primary");
+    m_shelve->setObjectName("shelve");
+    connect(m_maintenance, &QMenu::aboutToShow, this, &AlarmPanel::fillMaintenanceMenu);
+    connect(m_acknowledge, &QPushButton::clicked, this, &AlarmPanel::acknowledge);
+    connect(m_shelve, &QPushButton::clicked, this, &AlarmPanel::shelve);
+    connect(m_runbook, &QPushButton::clicked, this,
+            [this] { QDesktopServices::openUrl(toQString(chosen()->runbook)); });
+    auto* grid = boxLayout<QGridLayout>(nullptr, {12, 8, 12, 10}, 6);
+    grid->addWidget(m_acknowledge, 0, 0);
+    grid->addWidget(m_shelve, 0, 1);
+    grid->addWidget(m_runbook, 1, 0);
+    grid->addWidget(maintenance, 1, 1);
+    return grid;
+}
+
+void AlarmPanel::refresh()
+{
+    workspace().alarms().catchUp();
+    showList();
+    showButtons();
+}
+
+void AlarmPanel::showList()
+{
+    const AlarmListPtr list = workspace().alarms().list();
+    // Rows change places, and the choice follows its alarm.
+    const QSignalBlocker notByTheUser(m_view->selectionModel());
+    const auto key = m_chosen;
+    m_model->show(list ? *list : AlarmList());
+    m_chosen = key;
+    m_view->selectionModel()->clear();
+    if (const Alarm* alarm = chosen())
+        m_view->setCurrentIndex(m_model->index(int(alarm - m_model->alarms.data())));
+    m_view->doItemsLayout();
+
+    m_counts->setText(list ? openAlarmsText(*list) : QString());
+    QStringList notes;
+    if (list && list->open().empty())
+        notes << tr("No alarm is open.");
+    if (list && !putAsideText(*list).isEmpty())
+        notes << putAsideText(*list) + '.';
+    if (workspace().source().isRewound)
+        notes << tr("These are the alarms of now, not of the time on show.");
+    m_note->setText(notes.join(' '));
+    m_note->setVisible(!notes.isEmpty());
+}
+
+void AlarmPanel::showButtons()
+{
+    const auto wantsAcknowledging = [](const Alarm& alarm) { return alarm.isUnacknowledged(); };
+    const Alarm* alarm = chosen();
+    const bool takesOne = alarm && alarm->isUnacknowledged();
+    m_acknowledge->setText(takesOne ? tr("Acknowledge…") : tr("Acknowledge all…"));
+    m_acknowledge->setEnabled(std::ranges::any_of(m_model->alarms, wantsAcknowledging));
+    m_shelve->setText(alarm && alarm->state == AlarmState::Shelved ? tr("Unshelve") : tr("Shelve…"));
+    m_shelve->setEnabled(alarm && alarm->state != AlarmState::OutOfService);
+    m_runbook->setEnabled(alarm && isWebAddress(alarm->runbook));
+}
+
+void AlarmPanel::choose(int row)
+{
+    m_chosen = row < 0 ? std::nullopt : std::optional(m_model->alarms[row].key);
+    showButtons();
+    if (const Alarm* alarm = chosen(); alarm && !alarm->object.empty())
+        workspace().select(workspace().site().find(alarm->object));
+}
+
+void AlarmPanel::acknowledge()
+{
+    const Alarm* one = chosen() && chosen()->isUnacknowledged() ? chosen() : nullptr;
+    std::vector<AlarmKey> keys;
+    for (const Alarm& alarm : m_model->alarms) {
+        if (one ? &alarm == one : alarm.isUnacknowledged())
+            keys.push_back(alarm.key);
+    }
+    const QString subject =
+        one ? toQString(one->title + ", " + one->place) : tr("All that are new or ended: %1").arg(keys.size());
+    askDecision(workspace().alarms(), Acknowledge, std::move(keys), subject, this);
+}
+
+void AlarmPanel::shelve()
+{
+    const Alarm& alarm = *chosen();
+    if (alarm.state == AlarmState::Shelved)
+        workspace().alarms().end(Shelve, alarm.key);
+    else
+        askDecision(workspace().alarms(), Shelve, {alarm.key}, toQString(alarm.title + ", " + alarm.place), this);
+}
+
+void AlarmPanel::fillMaintenanceMenu()
+{
+    m_maintenance->clear();
+    AlarmDesk& desk = workspace().alarms();
+    if (const auto object = workspace().selection()) {
+        const QString place = toQString(placeName(workspace().site(), *object));
+        const AlarmKey key{.object = portableName(workspace().site(), *object)};
+        m_maintenance->addAction(tr("Begin on %1…").arg(plainMenuText(place)), this,
+                                 [=, this, &desk] { askDecision(desk, Maintain, {key}, place, this); });
+    } else {
+        m_maintenance->addAction(tr("Select an object to begin maintenance on it"))->setEnabled(false);
+    }
+    for (const Decision& decision : desk.list() ? desk.list()->maintenance() : std::vector<Decision>())
+        m_maintenance->addAction(tr("End on %1").arg(plainMenuText(toQString(decision.key.object))), this,
+                                 [&desk, key = decision.key] { desk.end(Maintain, key); });
+}
+
+void AlarmPanel::handOver()
+{
+    const auto writeTime = [&clock = workspace().clock()](Time time) { return timeLabel(clock, time).toStdString(); };
+    if (const AlarmListPtr& list = workspace().alarms().list())
+        showHandover(*list, workspace().site().title(), writeTime, this);
+}
+
+const Alarm* AlarmPanel::chosen() const
+{
+    const auto found = std::ranges::find_if(m_model->alarms, [&](const Alarm& alarm) { return alarm.key == m_chosen; });
+    return found == m_model->alarms.end() ? nullptr : &*found;
+}
+
+} // namespace rhodes

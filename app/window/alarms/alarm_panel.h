@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/window/parts/panel.h"
+#include "twin/alarms/alarm.h"
+
+class QLabel;
+class QListView;
+class QMenu;
+class QPushButton;
+
+namespace rhodes {
+
+class AlarmModel;
+
+/// The alarms by cause, and what can be done about the chosen one.
+class AlarmPanel : public Panel {
+    Q_OBJECT
+public:
+    explicit AlarmPanel(Workspace& workspace);
+
+private:
+    void refresh() override;
+    QLayout* makeButtons();
+    void showList();
+    void showButtons();
+    void choose(int row);
+    void acknowledge();
+    void shelve();
+    void fillMaintenanceMenu();
+    void handOver();
+    const Alarm* chosen() const;
+
+    AlarmModel* m_model;
+    QListView* m_view;
+    QLabel* m_counts;
+    QLabel* m_note;
+    QPushButton* m_acknowledge;
+    QPushButton* m_shelve;
+    QPushButton* m_runbook;
+    QMenu* m_maintenance;
+    std::optional<AlarmKey> m_chosen;
+};
+
+} // namespace rhodes

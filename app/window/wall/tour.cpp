@@ -1,0 +1,107 @@
+#include "app/window/wall/tour.h"
+
+#include "app/window/viewport/saved_views.h"
+#include "app/window/viewport/stage.h"
+#include "app/workspace/alarm_desk.h"
+#include "app/workspace/workspace.h"
+#include "render/viewpoints.h"
+
+namespace rhodes {
+
+Tour::Tour(Workspace& workspace, Stage& stage, Duration dwell, int number)
+    : QObject(&stage), m_workspace(workspace), m_stage(stage), m_savedViews(new SavedViews(workspace, stage, &stage)),
+      m_dwell(dwell), m_first(number), m_next(number)
+{
+    m_timer.setSingleShot(true);
+    stage.installEventFilter(this);
+    connect(&m_timer, &QTimer::timeout, this, &Tour::advance);
+    connect(&workspace.alarms(), &AlarmDesk::announced, this, &Tour::interrupt);
+    // A layout that is still growing has moved from under the camera.
+    connect(&workspace, &Workspace::siteChanged, this, [this] {
+        if (m_holdingFor)
+            return;
+        m_next = m_first;
+        m_timer.start(0);
+    });
+    m_timer.start(0);
+}
+
+bool Tour::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::MouseButtonPress || event->type() == QEvent::Wheel)
+        m_timer.start(std::chrono::minutes(2));
+    return false;
+}
+
+std::vector<std::function<void()>> Tour::stops() const
+{
+    constexpr std::size_t mostAlarms = 2;
+    const Site& site = m_workspace.site();
+    std::vector<std::function<void()>> found;
+    for (QAction* view : m_savedViews->views())
+        found.emplace_back([view] { view->trigger(); });
+    const auto addStop = [&](ObjectId object) { found.emplace_back([this, object] { visit(object); }); };
+    if (const auto racks = site.objects(Kind::Rack); found.empty() && !racks.empty()) {
+        ObjectId allRacks = site.parent(racks.front());
+        while (!site.contains(allRacks, racks.back()))
+            allRacks = site.parent(allRacks);
+        addStop(allRacks);
+        for (const ObjectId hall : site.objects(Kind::Hall)) {
+            if (const auto gpus = site.under(hall, Kind::Gpu).count; gpus > 0 && gpus < site.count(Kind::Gpu))
+                addStop(hall);
+        }
+        if (allRacks != rootObject && !site.data().provisional)
+            addStop(rootObject);
+    }
+    const AlarmListPtr& list = m_workspace.alarms().list();
+    const auto open = list ? list->open() : std::span<const Alarm>();
+    for (const Alarm& alarm : open.first(std::min(open.size(), mostAlarms))) {
+        const auto object = alarm.object.empty() ? std::nullopt : site.find(alarm.object);
+        if (object && alarm.priority <= Priority::High)
+            addStop(*object);
+    }
+    return found;
+}
+
+void Tour::advance()
+{
+    constexpr int sceneBuildsMs = 100;
+    m_holdingFor.reset();
+    if (!m_stage.view() || !m_stage.isVisible()) {
+        m_timer.start(sceneBuildsMs);
+        return;
+    }
+    if (const auto all = stops(); !all.empty())
+        all[m_next++ % all.size()]();
+    m_timer.start(m_dwell);
+}
+
+void Tour::visit(ObjectId object) const
+{
+    const Site& site = m_workspace.site();
+    ViewChoices choices = m_stage.choices();
+    choices.isolated.reset();
+    choices.layers = {};
+    m_stage.setChoices(choices);
+    // From across a room, a rack says more than one part of it.
+    object = site.enclosing(object, Kind::Rack).value_or(object);
+    if (const auto view = m_stage.view(); view && object != rootObject) {
+        const render::Camera home = render::homeView(*view->scene, view->size);
+        m_stage.navigator().flyTo(render::focusOn(*view->scene, object, home, view->size));
+    } else {
+        m_stage.frame(object);
+    }
+}
+
+void Tour::interrupt(const Alarm& alarm)
+{
+    const auto object = alarm.object.empty() ? std::nullopt : m_workspace.site().find(alarm.object);
+    if (!object || (m_holdingFor && *m_holdingFor < alarm.priority))
+        return;
+    visit(*object);
+    m_holdingFor = alarm.priority;
+    m_next = m_first;
+    m_timer.start(2 * m_dwell);
+}
+
+} // namespace rhodes

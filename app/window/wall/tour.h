@@ -1,0 +1,39 @@
+#pragma once
+
+#include "twin/alarms/alarm.h"
+
+#include <QTimer>
+
+namespace rhodes {
+
+class SavedViews;
+class Stage;
+class Workspace;
+
+/// Moves a wall's camera from view to view: those saved for the site, or else its halls, and the places
+/// of the worst alarms. A new alarm interrupts it, and it rests while someone steers.
+class Tour : public QObject {
+public:
+    /// Walls with different numbers are at different stops.
+    Tour(Workspace& workspace, Stage& stage, Duration dwell, int number);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    std::vector<std::function<void()>> stops() const;
+    void advance();
+    void visit(ObjectId object) const;
+    void interrupt(const Alarm& alarm);
+
+    Workspace& m_workspace;
+    Stage& m_stage;
+    SavedViews* m_savedViews;
+    Duration m_dwell;
+    std::size_t m_first;
+    std::size_t m_next;
+    std::optional<Priority> m_holdingFor;
+    QTimer m_timer;
+};
+
+} // namespace rhodes
