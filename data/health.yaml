@@ -49,3 +49,12 @@ rules:
 
   - {when: {metric: link.state, is: down}, health: down, text: The link is down}
   - {when: {metric: link.state, is: training}, health: degraded, text: The link is up but carries no traffic yet}
+
+  # A leak is an alarm of its own. The equipment runs on until something isolates it.
+  - {when: {metric: rack.leak, is: leak}, health: degraded, event: leak, text: A leak is detected}
+  - {when: {metric: rack.tray_leak, is: leak}, health: degraded, event: leak, text: A leak is detected in a tray}
+  - {when: {metric: server.leak, is: leak}, health: degraded, event: leak, text: A leak is detected}
+  - {when: {metric: cdu.leak, is: leak}, health: degraded, event: leak, text: A leak is detected}
+  - {when: {metric: rack.leak_sensor, is: fault}, health: degraded, text: Its leak sensor is at fault}
+  - {when: {metric: rack.liquid_isolation, is: isolated}, health: down, event: isolated, text: Isolated from its coolant}
+  - {when: {metric: rack.electrical_isolation, is: isolated}, health: down, event: isolated, text: Isolated from its power}

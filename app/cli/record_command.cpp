@@ -10,6 +10,8 @@
 #include <QScopeGuard>
 #include <fmt/format.h>
 
+#include <csignal>
+
 namespace rhodes {
 namespace {
 
@@ -83,6 +85,7 @@ ExitCode runRecord(const Arguments& arguments)
     if (options.config.feeds.empty())
         throw Error("there is nothing to record; give --prometheus, --scrape, --listen, --mqtt or --feeds");
 
+    std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is then one more full disk.
     const TerminalProgress terminal("Closing");
     FeedSet feeds(options);
     const auto record = [&feeds](const AlarmListPtr& /*list*/, std::vector<Event> events) {

@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/workspace/open_site.h"
+#include "importers/feeds/data_feed.h"
+#include "importers/feeds/prometheus/site_exporter.h"
 #include "twin/core/text.h"
 #include "twin/simulator/run.h"
 
@@ -37,8 +39,10 @@ public:
         if (arguments.has("--scenario"))
             m_scenario = loadScenario(arguments.text("--scenario"));
         const Duration rest = m_recording ? m_recording->span().to - Duration(1) - m_from : Duration::zero();
-        m_length = positiveLength(arguments, "--for",
-                                  rest > Duration::zero() ? rest : m_scenario.length.value_or(std::chrono::hours(1)));
+        const bool isEndless = arguments.has("--serve") && !arguments.has("--output");
+        const Duration usual = isEndless ? Duration(std::chrono::days(365)) : std::chrono::hours(1);
+        m_length =
+            positiveLength(arguments, "--for", rest > Duration::zero() ? rest : m_scenario.length.value_or(usual));
         if (arguments.has("--step"))
             m_options.step = positiveLength(arguments, "--step", {});
         if (arguments.has("--start"))
@@ -145,6 +149,24 @@ void printPercentiles(const std::vector<RunSummary>& runs, bool asJson)
              formatResult(columns[2][row]));
 }
 
+/// Runs in real time, and shows each frame to whoever scrapes it once its time has come.
+void serveUntil(Simulator& simulator, Time end, RecordingWriter* writer, const Arguments& arguments,
+                const std::stop_token& stop)
+{
+    const std::vector<MetricId> metrics = simulator.metrics();
+    SiteExporter exporter(arguments.text("--serve"), {.token = {.file = arguments.find("--token-file").value_or("")}},
+                          simulator.frame(metrics));
+    printMessage(fmt::format("serving simulated metrics at {}; stop with Ctrl+C", exporter.url()));
+    const auto startsAt = std::chrono::steady_clock::now();
+    const Time from = simulator.now();
+    const auto keepPace = [&](double /*fraction*/) {
+        pause(std::chrono::ceil<Duration>(simulator.now() - from - (std::chrono::steady_clock::now() - startsAt)),
+              stop);
+        exporter.show(simulator.frame(metrics));
+    };
+    runUntil(simulator, end, writer, {keepPace, stop});
+}
+
 RunSummary simulateOnce(const Arguments& arguments, const RunRequest& request)
 {
     std::optional<RecordingWriter> writer;
@@ -156,7 +178,11 @@ RunSummary simulateOnce(const Arguments& arguments, const RunRequest& request)
     const TerminalProgress terminal("Simulating");
     Simulator simulator = request.make(0, terminal.progress());
     const Time from = simulator.now();
-    runUntil(simulator, from + request.length(), writer ? &*writer : nullptr, terminal.progress());
+    if (arguments.has("--serve"))
+        serveUntil(simulator, from + request.length(), writer ? &*writer : nullptr, arguments,
+                   terminal.progress().stop);
+    else
+        runUntil(simulator, from + request.length(), writer ? &*writer : nullptr, terminal.progress());
     if (writer)
         writer->commit();
     if (simulator.now() < from + request.length())
@@ -171,6 +197,8 @@ ExitCode runSimulate(const Arguments& arguments)
     const auto runCount = std::uint32_t(arguments.integer("--runs", 1, mostRuns).value_or(1));
     if (runCount > 1 && arguments.has("--output"))
         throw Error("a recording holds one run: in place of --runs, give the --seed of the run to record");
+    if (runCount > 1 && arguments.has("--serve"))
+        throw Error("--serve shows one run, so it cannot go with --runs");
     const RunRequest request(arguments);
     if (request.scenario().reconstruction)
         printMessage("This scenario is a reconstruction from public accounts; its figures are assumed.");
@@ -215,6 +243,8 @@ Command simulateCommand()
              {"--restore", "PATH@TIME", "Repair an object and all in it, and reset what has tripped", Repeated},
              {"--no-random-faults", "", "Let nothing fail but what is named", Flag},
              {"-o,--output", "REC", "Record every metric at every step"},
+             {"--serve", "HOST:PORT", "Run in real time, and expose the site at /metrics as exporters would"},
+             {"--token-file", "FILE", "Holds the token that --serve then requires, as it must beyond loopback"},
              forceOption(),
              jsonOption()},
             runSimulate};

@@ -1,5 +1,6 @@
 #include "importers/feeds/data_feed.h"
 
+#include "importers/feeds/plant/plant_feeds.h"
 #include "importers/feeds/prometheus/scrape_feed.h"
 #include "importers/feeds/prometheus/store_feed.h"
 #include "importers/feeds/prometheus/write_receiver.h"
@@ -15,6 +16,13 @@ std::span<const FeedType> feedTypes()
         {"prometheus", "Prometheus query API", "http://localhost:9090", {"selector", "every", "tenant"}, makeStoreFeed},
         {"scrape", "Exporter to scrape", "http://localhost:9400/metrics", {"selector", "every"}, makeScrapeFeed},
         {"listen", "Remote-write receiver", "127.0.0.1:9201", {"selector"}, makeWriteReceiver},
+        {"mqtt", "MQTT broker", "mqtt://localhost:1883", {"topics", "dsx"}, makeMqttFeed},
+        {"redfish", "Redfish service", "https://cdu-1.example", {"every", "object", "sensors"}, makeRedfishFeed},
+        {"modbus",
+         "Modbus TCP with SunSpec",
+         "battery-1.example:502",
+         {"every", "object", "unit_id", "invert", "registers"},
+         makeModbusFeed},
     };
     return types;
 }

@@ -52,9 +52,11 @@ Bindings::Bindings(std::span<const std::filesystem::path> userFiles, const Metri
     }
 }
 
-std::vector<BindingEntry> Bindings::section(std::string_view key, const std::vector<std::string>& ownKeys) const
+std::vector<BindingEntry> Bindings::section(std::string_view key, const std::vector<std::string>& ownKeys,
+                                            const Yaml* ofFeed) const
 {
-    std::vector<BindingEntry> all;
+    std::vector<BindingEntry> all =
+        bindingEntries(ofFeed != nullptr ? ofFeed->items() : std::span<const Yaml>(), ownKeys);
     for (const Yaml& file : m_files)
         std::ranges::copy(bindingEntries(file.itemsOf(key), ownKeys), std::back_inserter(all));
     return all;

@@ -30,8 +30,10 @@ public:
 
     /// The base with every file's definitions.
     const MetricsPtr& metrics() const { return m_metrics; }
-    /// The bindings under a key such as "series" or "mqtt": the user's first, then the built-in ones.
-    std::vector<BindingEntry> section(std::string_view key, const std::vector<std::string>& ownKeys) const;
+    /// The bindings under a key such as "series" or "mqtt": any in a feed's own entry, then the user's, then the
+    /// built-in ones.
+    std::vector<BindingEntry> section(std::string_view key, const std::vector<std::string>& ownKeys,
+                                      const Yaml* ofFeed = nullptr) const;
 
 private:
     std::vector<Yaml> m_files;

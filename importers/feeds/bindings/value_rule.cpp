@@ -15,6 +15,14 @@ MetricId metricOfBinding(const BindingEntry& binding, const MetricRegistry& metr
     return name.located([&] { return metrics.resolve(name.text()); });
 }
 
+/// Makes "No Leak", "NoLeak" and "no_leak" the same.
+std::string asWord(std::string_view text)
+{
+    std::string word = lowered(text);
+    std::erase_if(word, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
+    return word;
+}
+
 } // namespace
 
 Conversion::Conversion(std::string_view unit, const Metric& metric, double scale)
@@ -51,17 +59,21 @@ ValueRule::ValueRule(const BindingEntry& binding, const MetricRegistry& metrics)
             if (const auto code = parseNumber(value.key()))
                 m_codes.emplace_back(*code, meaning);
             else
-                m_words.emplace_back(lowered(value.key()), meaning);
+                m_words.emplace_back(asWord(value.key()), meaning);
         }
     }
     for (std::size_t state = 0; state < m_metric->states.size(); ++state)
-        m_words.emplace_back(lowered(m_metric->states[state]), double(state));
+        m_words.emplace_back(asWord(m_metric->states[state]), double(state));
 }
 
 ValueRule ValueRule::inUnit(std::string_view unit) const
 {
     ValueRule rule = *this;
-    if (!m_statesUnit && !unit.empty() && m_metric->states.empty())
+    if (m_metric->unit.empty())
+        return rule;
+    if (unit.empty() && !m_statesUnit)
+        throw Error(fmt::format("it states no unit, so its binding to {} must", m_metric->name));
+    if (!m_statesUnit || (!unit.empty() && convertUnit(0, unit, m_metric->unit)))
         rule.m_conversion = Conversion(unit, *m_metric, m_scale);
     return rule;
 }
@@ -80,7 +92,7 @@ double ValueRule::fromText(std::string_view text) const
 {
     if (const auto number = parseNumber(trimmed(text)))
         return fromNumber(*number);
-    const auto word = std::ranges::find(m_words, lowered(trimmed(text)), &std::pair<std::string, double>::first);
+    const auto word = std::ranges::find(m_words, asWord(trimmed(text)), &std::pair<std::string, double>::first);
     return word != m_words.end() ? word->second : missingValue;
 }
 

@@ -29,7 +29,8 @@ public:
 
     MetricId metric() const { return m_id; }
     Kind kind() const { return m_metric->kind; }
-    /// For equipment that states its unit, which counts unless the binding states one. Throws Error.
+    /// For equipment that states its unit, which counts where it is understood. Throws Error where it is not,
+    /// and the binding states none either.
     ValueRule inUnit(std::string_view unit) const;
 
     /// Missing for a blank, and for a code that `values` lacks.
@@ -50,7 +51,7 @@ private:
     bool m_statesUnit = false;
     std::vector<double> m_blanks;
     std::vector<std::pair<double, double>> m_codes;
-    std::vector<std::pair<std::string, double>> m_words; ///< In lower case.
+    std::vector<std::pair<std::string, double>> m_words; ///< In lower case, without spaces.
 };
 
 } // namespace rhodes

@@ -1,0 +1,143 @@
+#include "tests/feeds/rig.h"
+
+#include "importers/feeds/prometheus/remote_write.h"
+#include "twin/site/site_file.h"
+
+#include <future>
+
+namespace rhodes::test {
+namespace {
+
+class PlayedFeed : public DataFeed {
+public:
+    void run(Intake& given, const std::stop_token& stop) override
+    {
+        intake.set_value(&given);
+        pause(1h, stop);
+    }
+    Duration longestSilence() const override { return 30s; }
+
+    std::promise<Intake*> intake;
+};
+
+} // namespace
+
+Time wallClock()
+{
+    return std::chrono::floor<Duration>(std::chrono::system_clock::now());
+}
+
+Rig::Rig(const QString& feeds, const std::function<void(FeedSetOptions&)>& adjust)
+{
+    static const SitePtr demo = loadSite("demo");
+    FeedSetOptions options{.site = demo,
+                           .config = loadFeedsFile(m_scratch.write("feeds.yaml", feeds.toUtf8()).toStdString()),
+                           .storage = LiveStorage{m_scratch.path("live.rhodes").toStdString(), {}, true},
+                           .onUpdate =
+                               [this](const LiveUpdate& update) {
+                                   const std::scoped_lock lock(m_mutex);
+                                   m_update = update;
+                                   if (!update.events.empty())
+                                       m_seen = update.events.back().id;
+                               },
+                           .updateEvery = 5ms};
+    if (adjust)
+        adjust(options);
+    m_set = std::make_unique<FeedSet>(std::move(options));
+    m_set->start();
+}
+
+bool Rig::reaches(FeedStatus::State state) const
+{
+    return eventually([&] { return status().state == state; });
+}
+
+bool Rig::counts(std::uint64_t samples) const
+{
+    return eventually([&] { return status().samples >= samples; });
+}
+
+Intake& Rig::intake()
+{
+    auto feed = std::make_unique<PlayedFeed>();
+    auto intake = feed->intake.get_future();
+    m_set->add({.name = "played"}, std::move(feed));
+    return *intake.get();
+}
+
+LiveUpdate Rig::lastUpdate() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_update;
+}
+
+Reading Rig::shown(const char* metric, const char* path) const
+{
+    const EventId marker = m_set->raise({.time = m_set->now(), .type = "looked"});
+    eventually([&] {
+        const LiveUpdate update = lastUpdate();
+        return update.frame && m_seen.load() >= marker && update.frame->site().find(path);
+    });
+    const FramePtr frame = lastUpdate().frame;
+    return read(*frame, frame->metrics().resolve(metric), frame->site().resolve(path));
+}
+
+std::vector<StoredSample> Rig::storedSamples(const char* metric, const char* path) const
+{
+    const RecordingPtr recording = m_set->recording();
+    const SitePtr site = recording->site();
+    std::vector<StoredSample> all;
+    recording->forEachTime(
+        recording->metrics()->resolve(metric), site->key(site->resolve(path)), allTime,
+        [&](std::span<const StoredSample> samples) { all.insert(all.end(), samples.begin(), samples.end()); });
+    return all;
+}
+
+Values Rig::stored(const char* metric, const char* path) const
+{
+    Values values;
+    for (const StoredSample& sample : storedSamples(metric, path))
+        values.push_back(std::isnan(sample.value) ? -1 : sample.value);
+    return values;
+}
+
+MockServer::MockServer(HttpServer::Handler handler, const Access& access)
+    : m_server("127.0.0.1:" + std::to_string(freePort()), access)
+{
+    m_server.start(std::move(handler));
+}
+
+Certificate::Certificate()
+{
+    QProcess openssl;
+    openssl.start("openssl",
+                  {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-subj",
+                   "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-out", file, "-keyout", key});
+    openssl.waitForFinished();
+    openssl.start("openssl", {"x509", "-in", file, "-noout", "-fingerprint", "-sha256"});
+    openssl.waitForFinished();
+    fingerprint = openssl.readAll().trimmed().split('=').last();
+}
+
+HttpRequest writeRequest(const std::vector<GpuPower>& samples)
+{
+    WriteRequestWriter writer;
+    for (const GpuPower& sample : samples)
+        writer.add(std::vector<Label>{{"Hostname", sample.host},
+                                      {nameLabel, "DCGM_FI_DEV_POWER_USAGE"},
+                                      {"cluster", sample.cluster},
+                                      {"gpu", "0"}},
+                   sample.time, sample.watts);
+    return {.method = "POST",
+            .path = "/api/v1/write",
+            .headers = {{"Content-Encoding", "snappy"}},
+            .contentType = "application/x-protobuf",
+            .body = writer.take()};
+}
+
+int post(const std::string& url, const HttpRequest& request, const Access& access)
+{
+    return HttpClient(url, access).send(request).status;
+}
+
+} // namespace rhodes::test

@@ -1,0 +1,227 @@
+#include "importers/feeds/bindings/bindings.h"
+#include "importers/feeds/prometheus/store_feed.h"
+#include "tests/feeds/rig.h"
+
+#include <QUrlQuery>
+
+namespace rhodes::test {
+
+class StoresTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase();
+    void rawSamplesAreFollowed_data();
+    void rawSamplesAreFollowed();
+    void aGapIsFilledAfterTheStoreReturns_data();
+    void aGapIsFilledAfterTheStoreReturns();
+    void forwardedSamplesReadBackAsTheyWere_data();
+    void forwardedSamplesReadBackAsTheyWere();
+    void aTenantsQueryIsSplitWhereItIsTooLarge();
+    void failuresAreExplained_data();
+    void failuresAreExplained();
+    void aRealPrometheusWritesToTheReceiver();
+
+private:
+    // It starts first, since it takes five seconds to find its target.
+    std::unique_ptr<MockServer> m_exporter;
+    std::unique_ptr<Rig> m_receiver;
+    std::unique_ptr<Server> m_sender;
+};
+
+namespace {
+
+QString feedOf(const Server& store, const QString& settings = {})
+{
+    return QString("feeds: [{prometheus: %1, every: 100ms, %2}]").arg(store.url().c_str(), settings);
+}
+
+/// VictoriaMetrics would otherwise take some seconds to show new series.
+void flush(const Server& store)
+{
+    post(store.url(), {.path = "/internal/force_flush"});
+}
+
+void addStores()
+{
+    QTest::addColumn<bool>("isPrometheus");
+    QTest::newRow("Prometheus") << true;
+    QTest::newRow("VictoriaMetrics") << false;
+}
+
+std::unique_ptr<Server> startStore()
+{
+    QFETCH(bool, isPrometheus);
+    return isPrometheus ? Server::prometheus() : Server::victoriaMetrics();
+}
+
+} // namespace
+
+void StoresTest::initTestCase()
+{
+    const int port = freePort();
+    m_receiver = std::make_unique<Rig>(QString("feeds: [{listen: '127.0.0.1:%1'}]").arg(port));
+    m_exporter = std::make_unique<MockServer>([](const ServedRequest&) {
+        return ServedReply{200, "DCGM_FI_DEV_POWER_USAGE{Hostname=\"node-00002\",gpu=\"7\"} 612.345\n"};
+    });
+    m_sender = Server::prometheus(QString(R"(
+scrape_configs: [{job_name: dcgm, scrape_interval: 200ms, static_configs: [{targets: ["%1"]}]}]
+remote_write: [{url: "http://127.0.0.1:%2/api/v1/write", queue_config: {batch_send_deadline: 100ms}}]
+)")
+                                      .arg(m_exporter->url().mid(7))
+                                      .arg(port)
+                                      .toUtf8());
+}
+
+void StoresTest::rawSamplesAreFollowed_data()
+{
+    addStores();
+}
+void StoresTest::rawSamplesAreFollowed()
+{
+    const auto store = startStore();
+    const Time now = wallClock();
+    QCOMPARE(post(store->url(), writeRequest({{"node-00001", now - 4min, 1},
+                                              {"node-00000", now - 21'001ms, 612.345},
+                                              {"node-00000", now - 11s, 0},
+                                              {"node-00002", now, 3, "b"}})),
+             204);
+    flush(*store);
+    const Rig rig(feedOf(*store, "selector: 'cluster=\"a\"'"));
+    QVERIFY(rig.counts(3));
+    QVERIFY(rig.storedSamples("gpu.power", "node-00000").at(0).time == now - 21'001ms);
+    // An evaluated query would still give this dead series, as if it were new.
+    QCOMPARE(rig.shown("gpu.power", "node-00001/gpu-1").quality, Quality::Stale);
+
+    post(store->url(), writeRequest({{"node-00000", now - 1s, 700}}));
+    flush(*store);
+    QVERIFY(rig.counts(4));
+    QCOMPARE(rig.stored("gpu.power"), (Values{1, 612.345, 0, 700}));
+    QCOMPARE(rig.status().samples, 4U);
+}
+
+void StoresTest::aGapIsFilledAfterTheStoreReturns_data()
+{
+    addStores();
+}
+void StoresTest::aGapIsFilledAfterTheStoreReturns()
+{
+    const auto store = startStore();
+    const Time start = wallClock() - 50min;
+    std::atomic<Time> clock = start;
+    post(store->url(), writeRequest({{"node-00000", start, 0}}));
+    flush(*store);
+    const Rig rig(feedOf(*store), [&](FeedSetOptions& options) { options.clock = [&] { return clock.load(); }; });
+    QVERIFY(rig.counts(1));
+    store->stop();
+    QVERIFY(rig.reaches(FeedStatus::State::Failing));
+    clock = start + 49min;
+    QCOMPARE(rig.status().state, FeedStatus::State::Silent);
+    QCOMPARE(rig.shown("gpu.health", "node-00000/gpu-1").quality, Quality::Stale);
+
+    store->start();
+    std::vector<GpuPower> missed;
+    Values expected{0};
+    for (int minute = 1; minute < 50; ++minute)
+        missed.push_back({"node-00000", start + minute * 1min, expected.emplace_back(minute)});
+    post(store->url(), writeRequest(missed));
+    flush(*store);
+    QVERIFY(eventually([&] { return rig.stored("gpu.power") == expected; }));
+    QCOMPARE(rig.shown("gpu.power", "node-00000/gpu-1").value, 49);
+    QCOMPARE(rig.status().state, FeedStatus::State::Live);
+}
+
+void StoresTest::forwardedSamplesReadBackAsTheyWere_data()
+{
+    addStores();
+}
+void StoresTest::forwardedSamplesReadBackAsTheyWere()
+{
+    const auto store = startStore();
+    store->stop();
+    Rig plant(QString("forward: %1").arg(store->url().c_str()));
+    Intake& intake = plant.intake();
+    const Time now = wallClock();
+    const auto sample = [&](const char* name, const Address& address, Duration age, double value) {
+        const MetricId metric = plant.set().metrics()->resolve(name);
+        return std::array{
+            KeyedSample{metric, *intake.find((*plant.set().metrics())[metric].kind, address), now - age, value}};
+    };
+    intake.pour(sample("gpu.power", {{"stranger"}, 3}, 0s, 612.345), Origin::Simulated);
+    intake.pour(sample("battery.health", {{"power/megapack"}}, 0s, 2));
+    intake.pour(sample("rack.power", {{"building/hall-1/storage"}}, 100s, 9000), Origin::Measured, 250s);
+    QVERIFY(eventually([&] { return plant.lastUpdate().recordingProblem.starts_with("cannot forward"); }));
+    store->start();
+    plant.set().stop();
+    flush(*store);
+
+    const Rig wall(feedOf(*store));
+    QVERIFY(wall.counts(3));
+    QCOMPARE(wall.shown("gpu.power", "stranger/gpu-4").value, 612.345);
+    QCOMPARE(wall.shown("gpu.power", "stranger/gpu-4").quality, Quality::Simulated);
+    QCOMPARE(wall.shown("battery.health", "power/megapack").value, 2);
+    QCOMPARE(wall.shown("rack.power", "building/hall-1/storage").quality, Quality::Measured);
+}
+
+void StoresTest::aTenantsQueryIsSplitWhereItIsTooLarge()
+{
+    const Time start = parseTime("2027-01-05T12:00:00Z");
+    const MockServer mimir([&](const ServedRequest& request) -> ServedReply {
+        if (request.header("X-Scope-OrgID") != "a|b" || request.path != "/prometheus/api/v1/query")
+            return {403};
+        const QString query = QUrlQuery(QString::fromUtf8(request.body)).queryItemValue("query", QUrl::FullyDecoded);
+        if (!query.startsWith(R"({__name__="DCGM_FI_DEV_GPU_TEMP",cluster="x\"y"}[)"))
+            return {200, R"({"data":{"result":[]}})"};
+        if (query.section('[', 1).chopped(2).toInt() > 40)
+            return {422, R"({"error":"too many samples"})"};
+        return {
+            200,
+            R"({"data":{"result":[{"metric":{"__name__":"DCGM_FI_DEV_GPU_TEMP","cluster":"x\"y","Hostname":"h","gpu":"0"},
+                "values":[[1799150400,"50"],[1799150430,"NaN"],[1799150460,"52"]]}]},"warnings":["a block is missing"]})"};
+    });
+    Rig rig;
+    readStore({.addresses = {mimir.url().toStdString() + "/prometheus/"},
+               .selector = R"(cluster='x"y')",
+               .access = {.tenant = "a|b"}},
+              Bindings(), {start, start + 1min}, rig.intake());
+    QCOMPARE(rig.stored("gpu.temperature"), (Values{50, -1}));
+    VERIFY_CONTAINS(rig.lastError(), "warns: a block is missing");
+}
+
+void StoresTest::failuresAreExplained_data()
+{
+    QTest::addColumn<int>("status");
+    QTest::addColumn<QByteArray>("body");
+    QTest::addColumn<QString>("error");
+    QTest::newRow("timeout") << 503 << QByteArray(R"({"error":"query timed out"})") << "query timed out";
+    QTest::newRow("a login page") << 200 << QByteArray("<html>") << "not that of a Prometheus query API";
+    QTest::newRow("a redirect") << 302 << QByteArray() << "a redirect, which is not followed";
+    QTest::newRow("no series") << 200 << QByteArray(R"({"data":[]})") << "no recent samples";
+}
+
+void StoresTest::failuresAreExplained()
+{
+    QFETCH(int, status);
+    QFETCH(QByteArray, body);
+    QFETCH(QString, error);
+    const MockServer store(
+        [&](const ServedRequest&) { return ServedReply{status, body.toStdString(), "application/json"}; });
+    const FeedStatus tested = Rig().set().test({.type = "prometheus", .addresses = {store.url().toStdString()}}, 20s);
+    QCOMPARE(tested.state, FeedStatus::State::Failing);
+    VERIFY_CONTAINS(tested.lastError.c_str(), error);
+}
+
+void StoresTest::aRealPrometheusWritesToTheReceiver()
+{
+    QVERIFY(m_receiver->counts(2));
+    QCOMPARE(m_receiver->shown("gpu.power", "node-00002/gpu-8").value, 612.345);
+    m_exporter.reset();
+    QVERIFY(eventually([&] { return m_receiver->shown("gpu.power", "node-00002/gpu-8").quality == Quality::Stale; }));
+    QCOMPARE(m_receiver->status().errors, 0U);
+}
+
+RHODES_TEST(StoresTest)
+
+} // namespace rhodes::test
+
+#include "stores_test.moc"

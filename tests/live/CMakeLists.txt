@@ -1,0 +1,1 @@
+rhodes_tests(live LINKS rhodes_feeds)
