@@ -17,13 +17,16 @@ Command infoCommand();
 Command clipCommand();
 Command recordCommand();
 Command ingestCommand();
+Command renderCommand();
+Command benchCommand();
+Command exportCommand();
 
 inline std::vector<Command> allCommands()
 {
     return {
-        sitesCommand(),     listCommand(),   newCommand(),    checkCommand(),  simulateCommand(),
-        scenariosCommand(), queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),
-        clipCommand(),      recordCommand(), ingestCommand(),
+        sitesCommand(),  listCommand(),   newCommand(),    checkCommand(),  simulateCommand(), scenariosCommand(),
+        queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),   clipCommand(),     recordCommand(),
+        ingestCommand(), renderCommand(), benchCommand(),  exportCommand(),
     };
 }
 

@@ -133,9 +133,10 @@ private:
         Blueprint blueprint = blueprintOf(object);
         blueprint.nesting = blueprint.kind == Kind::Yard ? nesting : 0;
         look.radiusMetres = glm::length(blueprint.size) / 2;
-        if (const Mesh* model = isRoom(blueprint.kind) ? nullptr : modelOf(object)) {
-            look.isModel = true;
-            look.alone = look.hemmedIn = m_library.model(*model, blueprint.size);
+        look.isModel = modelOf(object) != nullptr;
+        // A room's model is its shell, which is cut away like any other.
+        if (look.isModel && !isRoom(blueprint.kind)) {
+            look.alone = look.hemmedIn = m_library.model(*modelOf(object), blueprint.size);
             return;
         }
         const ShapeLibrary::Build build = builderOf(blueprint.kind, isInRack);
