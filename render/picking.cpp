@@ -28,12 +28,11 @@ float distanceAlong(const Ray& ray, const SceneData& scene, const Item& item)
     const MeshPart& mesh = scene.meshes[item.mesh];
     const auto vertices = mesh.vertices.slice(scene.vertices);
     float nearest = std::numeric_limits<float>::infinity();
-    for (const Range range : {mesh.solid, mesh.sheer}) {
-        const auto indices = range.slice(scene.indices);
+    for (const Coat coat : {Coat::Patterned, Coat::Plain}) {
+        const auto indices = mesh.indices[std::size_t(coat)].slice(scene.indices);
         for (std::size_t first = 0; first + 2 < indices.size(); first += 3) {
             const Vertex& corner = vertices[indices[first]];
-            if (corner.colour.alpha < 255 && corner.paint != Paint::Sunken)
-                continue;
+
             const auto along = meet(inner, corner.position, vertices[indices[first + 1]].position,
                                     vertices[indices[first + 2]].position);
             // What lies below the floor is seen on it.

@@ -70,11 +70,15 @@ Camera homeView(const Scene& scene, glm::ivec2 size)
     const Site& site = scene.site();
     std::vector<glm::vec3> points;
     for (const ObjectId child : site.children(rootObject)) {
+        // The corners of a yard are empty, and may be cut off.
+        Box box = scene.box(child);
+        box.size *= site.under(child, Kind::Rack).empty() ? 0.75F : 1;
         if (site.kind(child) != Kind::Road)
-            std::ranges::copy(cornersOf(scene.box(child)), std::back_inserter(points));
+            std::ranges::copy(cornersOf(box), std::back_inserter(points));
     }
     size = glm::max(size, 1);
-    return tightened(Camera{.yaw = 0.42F, .pitch = 0.68F}.fitted(scene.box(rootObject), size), points, size);
+    return tightened(Camera{.yaw = 0.42F, .pitch = 0.66F, .fieldOfView = 0.42F}.fitted(scene.box(rootObject), size),
+                     points, size);
 }
 
 Camera focusOn(const Scene& scene, ObjectId object, const Camera& current, glm::ivec2 size)
@@ -89,6 +93,9 @@ Camera focusOn(const Scene& scene, ObjectId object, const Camera& current, glm::
         return homeView(scene, size);
     if (const auto rack = scene.site().enclosing(object, Kind::Rack))
         return fromAisle(scene, object, *rack);
+    if (scene.site().kind(object) == Kind::Row)
+        return Camera{.yaw = yawTowards(box.turned({-0.6F, 0.8F, 0})), .pitch = 0.72F}.fitted(
+            {box.base, box.size + glm::vec3(2, 2, 0), box.xAxis}, size);
     // Some surroundings show where a small thing is.
     box.size += glm::vec3(4, 4, 0);
     return Camera{.yaw = current.yaw, .pitch = std::clamp(current.pitch, 0.6F, 1.1F)}.fitted(box, size);

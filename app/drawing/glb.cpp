@@ -1,6 +1,7 @@
 #include "app/drawing/glb.h"
 
 #include "render/scene/assembly.h"
+#include "render/shapes/materials.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -30,11 +31,8 @@ QJsonArray toJson(glm::vec3 vector)
 /// A pattern of lines cannot be carried over, so it becomes its mean colour.
 glm::vec4 linearColourOf(const render::Vertex& vertex)
 {
-    const auto toVector = [](render::Colour colour) {
-        return glm::vec4(colour.red, colour.green, colour.blue, colour.alpha) / 255.0F;
-    };
-    const float cover = vertex.pattern.z < 0 ? 0.4F : 1 - (1 - vertex.pattern.z) * (1 - vertex.pattern.w);
-    const glm::vec4 mean = glm::mix(toVector(vertex.colour), toVector(vertex.lineColour), cover);
+    const render::Colour colour = render::meanColour(vertex);
+    const glm::vec4 mean = glm::vec4(colour.red, colour.green, colour.blue, colour.alpha) / 255.0F;
     return {glm::convertSRGBToLinear(glm::min(glm::vec3(mean) / std::max(mean.a, 0.01F), 1.0F)), mean.a};
 }
 
@@ -59,10 +57,11 @@ public:
             {"NORMAL", addAccessor(normals, "VEC3")},
             {"COLOR_0", addAccessor(colours, "VEC4")}};
         QJsonArray primitives;
-        for (const auto& [material, indices] : {std::pair(0, &geometry.solid), {1, &geometry.sheer}}) {
-            if (!indices->empty())
-                primitives.append(QJsonObject{
-                    {"attributes", attributes}, {"indices", addAccessor(*indices, "SCALAR")}, {"material", material}});
+        for (const render::Coat coat : render::allCoats) {
+            if (const auto& indices = geometry.indices[std::size_t(coat)]; !indices.empty())
+                primitives.append(QJsonObject{{"attributes", attributes},
+                                              {"indices", addAccessor(indices, "SCALAR")},
+                                              {"material", coat == render::Coat::Sheer ? 1 : 0}});
         }
         m_meshes.append(QJsonObject{{"primitives", primitives}});
     }

@@ -60,12 +60,12 @@ Optics opticsOf(const View& view, bool isIndoors)
     Optics optics{.origin = {glm::vec2(camera.target), 0},
                   .eye = glm::vec3(0, 0, camera.target.z) - camera.forward() * camera.distanceMetres,
                   .focalPixels = camera.focalPixels(view.size),
-                  .sun = glm::normalize(isIndoors ? glm::vec3(-0.22F, -0.16F, 1) : glm::vec3(-0.6F, -0.42F, 0.72F)),
+                  .sun = glm::normalize(isIndoors ? glm::vec3(-0.22F, -0.16F, 1) : glm::vec3(-0.52F, -0.4F, 0.82F)),
                   .pixelRatio = view.pixelRatio,
                   .haze = glm::vec3(haze.red, haze.green, haze.blue) / 255.0F,
                   .indoors = isIndoors ? 1.0F : 0.0F,
                   .size = view.size};
-    const float hazeDepth = isIndoors ? 90 : 4 * camera.spanMetres() + 350;
+    const float hazeDepth = isIndoors ? 55 : 3 * camera.spanMetres() + 250;
     optics.hazeRamp = glm::vec2(1, -camera.distanceMetres) / hazeDepth;
     setProjection(optics, camera);
     setShadowProjection(optics, view, isIndoors);

@@ -6,7 +6,7 @@ namespace {
 constexpr std::array bindingTypes{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                                   VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                                   VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
-constexpr std::uint32_t mostUsesInOneRun = 8;
+constexpr std::uint32_t mostUsesInOneRun = 16;
 
 VkSamplerCreateInfo samplerInfo(VkFilter filter, bool compares)
 {
@@ -112,6 +112,10 @@ void Painter::use(VkCommandBuffer commands, const Program& program, const Inputs
 
 Painter::Pipeline Painter::createPipeline(const Program& program) const
 {
+    constexpr std::array<VkSpecializationMapEntry, 2> entries{
+        {{0, 0, sizeof(VkBool32)}, {1, sizeof(VkBool32), sizeof(VkBool32)}}};
+    const VkSpecializationInfo switches{entries.size(), entries.data(), sizeof program.switches,
+                                        program.switches.data()};
     std::vector<Owned<VkShaderModule, vkDestroyShaderModule>> modules;
     std::vector<VkPipelineShaderStageCreateInfo> stages;
     for (const auto& [stage, code] : {std::pair(VK_SHADER_STAGE_VERTEX_BIT, program.vertexShader),
@@ -125,7 +129,8 @@ Painter::Pipeline Painter::createPipeline(const Program& program) const
         stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                           .stage = stage,
                           .module = modules.back().get(),
-                          .pName = "main"});
+                          .pName = "main",
+                          .pSpecializationInfo = &switches});
     }
 
     const std::uint32_t colourCount = program.colour == VK_FORMAT_UNDEFINED ? 0 : 1;

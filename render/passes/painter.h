@@ -17,6 +17,7 @@ struct Program {
     VkFormat colour = colourFormat;
     VkFormat depth = VK_FORMAT_UNDEFINED;
     VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+    std::array<VkBool32, 2> switches{}; ///< The fragment shader's specialisation constants.
     bool cullsBacks = false;
     bool blends = false; ///< Over what is there, whose alpha and depth it leaves alone.
 };

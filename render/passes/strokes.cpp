@@ -58,6 +58,12 @@ public:
             box.base = box.toOuter({0, box.size.y * (kind == Kind::Door ? 0.5F : -0.5F), 0});
             box.size.y = 0;
         }
+        // From an aisle, a rack's neighbours hide all but its face.
+        if (const glm::vec3 from = toInner(box, m_view.camera.eye());
+            kind == Kind::Rack && !m_view.isolated && from.z < box.size.z && std::abs(from.y) > box.size.y / 2) {
+            box.base = box.toOuter({0, std::copysign(box.size.y / 2, from.y), 0});
+            box.size.y = 0;
+        }
         const std::array corners = cornersOf(box);
         const glm::vec3 eye = toInner(box, m_view.camera.eye()) - glm::vec3(0, 0, box.size.z / 2);
         const auto showsFace = [&](unsigned corner, int axis) {

@@ -27,33 +27,38 @@ constexpr std::array<VkVertexInputAttributeDescription, 11> surfaceAttributes{{
     {10, 1, VK_FORMAT_R32_SFLOAT, offsetof(Instance, veil)},
 }};
 
-constexpr Program surfaceProgram(Finish finish, bool isSheer)
-{
-    const bool isFull = finish == Finish::Full;
-    return {.vertexShader = surfaceVert,
-            .fragmentShader = isFull ? std::span<const std::uint32_t>(fullFrag) : fastFrag,
-            .streams = surfaceStreams,
-            .attributes = surfaceAttributes,
-            .depth = depthFormat,
-            .samples = isFull ? fullSamples : VK_SAMPLE_COUNT_1_BIT,
-            .cullsBacks = true,
-            .blends = isSheer};
-}
+/// By finish, then by whether anything is stale, then by coat.
+constexpr auto surfacePrograms = [] {
+    std::array<std::array<std::array<Program, allCoats.size()>, 2>, 2> programs{};
+    for (const bool isFull : {false, true}) {
+        for (const bool hatches : {false, true}) {
+            for (const Coat coat : allCoats) {
+                programs[isFull][hatches][std::size_t(coat)] = {
+                    .vertexShader = surfaceVert,
+                    .fragmentShader = isFull ? std::span<const std::uint32_t>(fullFrag) : fastFrag,
+                    .streams = surfaceStreams,
+                    .attributes = surfaceAttributes,
+                    .depth = depthFormat,
+                    .samples = isFull ? fullSamples : VK_SAMPLE_COUNT_1_BIT,
+                    .switches = {coat != Coat::Plain, hatches},
+                    .cullsBacks = true,
+                    .blends = coat == Coat::Sheer};
+            }
+        }
+    }
+    return programs;
+}();
 
-constexpr Program fastSolid = surfaceProgram(Finish::Fast, false);
-constexpr Program fastSheer = surfaceProgram(Finish::Fast, true);
-constexpr Program fullSolid = surfaceProgram(Finish::Full, false);
-constexpr Program fullSheer = surfaceProgram(Finish::Full, true);
 constexpr Program shadowProgram{.vertexShader = shadowVert,
                                 .streams = surfaceStreams,
                                 .attributes = std::span(surfaceAttributes).first(4),
                                 .colour = VK_FORMAT_UNDEFINED,
                                 .depth = depthFormat};
 
-void drawBatches(VkCommandBuffer commands, const auto& batches, Range MeshPart::* triangles)
+void drawBatches(VkCommandBuffer commands, const auto& batches, Coat coat)
 {
     for (const auto& [mesh, instances] : batches) {
-        if (const Range indices = mesh->*triangles; !indices.empty())
+        if (const Range indices = mesh->indices[std::size_t(coat)]; !indices.empty())
             vkCmdDrawIndexed(commands, indices.count, instances.count, indices.first, int(mesh->vertices.first),
                              instances.first);
     }
@@ -120,13 +125,26 @@ std::vector<SurfacePass::Batch> SurfacePass::load(VkCommandBuffer commands, cons
     return batches;
 }
 
+void SurfacePass::draw(VkCommandBuffer commands, const Shot& shot, std::span<const Batch> batches, const Inputs& inputs)
+{
+    const auto& programs =
+        surfacePrograms[std::size_t(shot.view.finish)][std::ranges::any_of(shot.instances, &Instance::isStale)];
+    const auto drawCoat = [&](std::span<const Batch> part, Coat coat) {
+        m_painter.use(commands, programs[std::size_t(coat)], inputs);
+        drawBatches(commands, part, coat);
+    };
+    const auto ground =
+        std::ranges::find_if(batches, [](const Batch& batch) { return batch.mesh->tier >= Tier::Room; });
+    for (const auto part : {std::span(batches.begin(), ground), std::span(ground, batches.end())}) {
+        drawCoat(part, Coat::Patterned);
+        drawCoat(part, Coat::Plain);
+    }
+    drawCoat(batches, Coat::Sheer);
+}
+
 void SurfacePass::drawFast(VkCommandBuffer commands, const Shot& shot)
 {
-    const auto batches = load(commands, shot, [](const MeshPart&, const Box&) { return true; });
-    m_painter.use(commands, fastSolid);
-    drawBatches(commands, batches, &MeshPart::solid);
-    m_painter.use(commands, fastSheer);
-    drawBatches(commands, batches, &MeshPart::sheer);
+    draw(commands, shot, load(commands, shot, [](const MeshPart&, const Box&) { return true; }), {});
 }
 
 void SurfacePass::drawFull(VkCommandBuffer commands, const Shot& shot, glm::ivec2 rows, const Texture& shadowMap)
@@ -136,10 +154,7 @@ void SurfacePass::drawFull(VkCommandBuffer commands, const Shot& shot, glm::ivec
         return band.touches(placement.toOuter(mesh.bounds.centre() * placement.size),
                             glm::length(mesh.bounds.size() * placement.size) / 2);
     });
-    m_painter.use(commands, fullSolid, {.shadowMap = &shadowMap});
-    drawBatches(commands, batches, &MeshPart::solid);
-    m_painter.use(commands, fullSheer, {.shadowMap = &shadowMap});
-    drawBatches(commands, batches, &MeshPart::sheer);
+    draw(commands, shot, batches, {.shadowMap = &shadowMap});
 }
 
 void SurfacePass::drawShadows(VkCommandBuffer commands, const Shot& shot, int part, int parts)
@@ -149,7 +164,8 @@ void SurfacePass::drawShadows(VkCommandBuffer commands, const Shot& shot, int pa
         return mesh.castsShadow && mesh.bounds.high.z > 0.01F && turn++ % parts == part;
     });
     m_painter.use(commands, shadowProgram);
-    drawBatches(commands, batches, &MeshPart::solid);
+    drawBatches(commands, batches, Coat::Patterned);
+    drawBatches(commands, batches, Coat::Plain);
 }
 
 } // namespace rhodes::render

@@ -37,6 +37,7 @@ private:
 
     /// Uploads and binds the items that `admits` keeps. One run has room for one call.
     std::vector<Batch> load(VkCommandBuffer commands, const Shot& shot, const auto& admits);
+    void draw(VkCommandBuffer commands, const Shot& shot, std::span<const Batch> batches, const Inputs& inputs);
 
     Painter& m_painter;
     ScenePtr m_scene; ///< Whose meshes are uploaded.

@@ -74,15 +74,15 @@ private:
                     vertex.position * glm::vec3(place[3], place[4], place[5]) + glm::vec3(place[0], place[1], place[2]);
                 geometry.vertices.push_back(vertex);
             }
-            for (const std::uint32_t corner : mesh.solid.slice(m_scene.indices))
-                geometry.solid.push_back(first + corner);
-            // Other tools cast shadows of their own.
-            for (const std::uint32_t corner : mesh.sheer.slice(m_scene.indices)) {
-                if (geometry.vertices[first + corner].paint != Paint::Shade)
-                    geometry.sheer.push_back(first + corner);
+            for (const Coat coat : allCoats) {
+                for (const std::uint32_t corner : mesh.indices[std::size_t(coat)].slice(m_scene.indices)) {
+                    // Other tools cast shadows of their own.
+                    if (geometry.vertices[first + corner].paint != Paint::Shade)
+                        geometry.with(coat == Coat::Sheer ? coat : Coat::Plain).push_back(first + corner);
+                }
             }
         }
-        if (!geometry.solid.empty() || !geometry.sheer.empty()) {
+        if (!geometry.with(Coat::Plain).empty()) {
             entry->second = std::uint32_t(assembly.meshes.size());
             assembly.meshes.push_back(std::move(geometry));
         }

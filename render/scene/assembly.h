@@ -16,8 +16,8 @@ struct Assembly {
         std::vector<std::uint32_t> children;
     };
 
-    std::vector<Node> nodes; ///< The root is the first.
-    std::vector<Geometry> meshes;
+    std::vector<Node> nodes;      ///< The root is the first.
+    std::vector<Geometry> meshes; ///< With no triangles listed as patterned.
 };
 
 /// Rooms are cut away. A rack is one mesh with all that is in it, shared by every rack like it.

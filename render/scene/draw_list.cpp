@@ -79,7 +79,7 @@ private:
     Detail plantDetail(float scale) const
     {
         scale *= m_finery;
-        return scale < 2.6F ? Detail::Far : (scale < 11 ? Detail::Middle : (scale < 45 ? Detail::Near : Detail::Close));
+        return scale < 2.2F ? Detail::Far : (scale < 11 ? Detail::Middle : (scale < 45 ? Detail::Near : Detail::Close));
     }
 
     Detail fittingDetail(float scale) const
@@ -118,19 +118,17 @@ private:
             return;
         }
         const float scale = scaleOf(box);
-        bool areRacksDrawn = false;
         if (isRoom(kind)) {
             if (!addRoom(object, box, scale))
                 return;
         } else if (kind == Kind::Row) {
-            areRacksDrawn = addRow(object, box, scale);
+            if (!addRow(object, box, scale))
+                return;
         } else if (kind != Kind::Site && isInLayers(kind, m_view.layers)) {
             addEquipment(object, box, scale);
         }
         for (const ObjectId child : m_site.children(object)) {
-            const Kind childKind = m_site.kind(child);
-            const bool isLost = areRacksDrawn && (childKind == Kind::Rack || childKind == Kind::Busway);
-            if (!isLost && childKind != Kind::Link && !isCell(m_site, child))
+            if (m_site.kind(child) != Kind::Link && !isCell(m_site, child))
                 visit(child, box.toOuter(m_site.slot(child).box));
         }
     }
@@ -161,21 +159,21 @@ private:
         return true;
     }
 
-    /// Says whether it has drawn the row's racks, as one block.
+    /// Says whether its contents can be told apart. If not, one block stands for them.
     bool addRow(ObjectId row, const Box& box, float scale)
     {
         const std::optional<RowBlock>& block = m_scene.rowBlocks[m_site.indexInKind(row)];
         if (!block || !m_view.layers.it)
-            return false;
+            return true;
         const Box placement = box.toOuter(block->box);
         if (scale >= racksApart) {
             add(block->shade, Detail::Middle, unscaled(placement), row, Shows::Nothing);
-            return false;
+            return true;
         }
         Item& item = add(m_scene.rowBlock, Detail::Far, placement, row, Shows::Contents);
         item.veiledBy = row;
         item.veil = 1;
-        return true;
+        return false;
     }
 
     void addEquipment(ObjectId object, const Box& box, float scale)
@@ -201,13 +199,14 @@ private:
     void addRun(ObjectId run, const Box& box, float scale)
     {
         const bool isBusway = m_site.kind(run) == Kind::Busway;
-        const float boosted = m_view.layers.it && run != m_top ? scale : scale * 12;
-        const float girth = isBusway ? glm::smoothstep(20.0F, 60.0F, boosted)
-                                     : std::min(glm::smoothstep(2.5F, 5.0F, boosted), 0.36F + boosted / 70);
+        const float boosted = m_view.layers.it && run != m_top && !m_list.isIndoors ? scale : scale * 30;
+        const float girth = std::min(1.0F, 0.3F + boosted / 260) *
+                            (isBusway ? glm::smoothstep(25.0F, 60.0F, boosted) : glm::smoothstep(2.5F, 5.0F, boosted));
         if (girth < 0.1F)
             return;
-        const Detail detail = scale < 14 ? Detail::Far : fittingDetail(scale * m_finery);
-        add(lookOf(run).alone, detail, {box.base, {1, girth, girth}, box.xAxis}, run, Shows::Itself);
+        const Detail detail = scale < 14 ? Detail::Far : fittingDetail(scale * girth * m_finery);
+        const Box placement{box.toOuter({0, 0, box.size.z * (1 - girth) / 2}), {1, girth, girth}, box.xAxis};
+        add(lookOf(run).alone, detail, placement, run, Shows::Itself);
     }
 
     void addRacks()
@@ -219,7 +218,7 @@ private:
         }
         for (const Rack& rack : m_racks) {
             const float scale = m_focal / std::max(rack.distance, 0.01F);
-            if (scale >= fittingsShow && rack.object != m_top)
+            if (rack.object != m_top)
                 addDrops(rack, scale);
             if (!skyline || lookOf(rack.object).isModel || skyline->admit(rack.box))
                 addRack(rack, scale);
@@ -231,7 +230,7 @@ private:
         const RackLook& look = m_scene.racks[m_site.indexInKind(rack.object)];
         const Layers layers = m_view.layers;
         // The runs belong to the hall, so without it the drops would hang in the air.
-        if (scale * m_finery < fittingsShow || m_site.kind(m_top) == Kind::Row)
+        if (scale * m_finery < (m_list.isIndoors ? 30 : 130) || m_site.kind(m_top) == Kind::Row)
             return;
         for (const auto& [shape, isOn] : {std::pair(&look.cableDrop, layers.network),
                                           {&look.powerDrop, layers.power},

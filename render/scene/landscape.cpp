@@ -16,14 +16,17 @@ void addTrees(std::span<const Bounds> taken, ShapeLibrary& library, SceneData& s
     std::minstd_rand engine(7); // NOLINT(bugprone-random-generator-seed)
     const auto share = [&] { return float(engine() % 20'001) / 10'000 - 1; };
     const auto offset = [&] { return glm::vec2{share(), share()}; };
-    const int copses = std::min(int(reach.x * reach.y / 380), 110);
+    // A large site is seen from so far that each of its trees stands for a few.
+    const float growth = std::clamp(span / 500, 1.0F, 2.2F);
+    const int copses = std::min(int(reach.x * reach.y / 380), 80);
     for (int copse = 0; copse < copses; ++copse) {
         const glm::vec2 centre = glm::vec2(scene.bounds.centre()) + offset() * reach;
         for (int count = 0; count < 9; ++count) {
-            const glm::vec2 place = centre + offset() * 14.0F;
-            const float scale = 0.85F + 0.35F * share();
+            const glm::vec2 place = centre + offset() * 13.0F * growth;
+            const float scale = growth * (0.78F + 0.3F * share());
             const bool isClear = std::ranges::none_of(taken, [&](const Bounds& bounds) {
-                return glm::distance(place, glm::clamp(place, glm::vec2(bounds.low), glm::vec2(bounds.high))) < 9;
+                return glm::distance(place, glm::clamp(place, glm::vec2(bounds.low), glm::vec2(bounds.high))) <
+                       9 * growth;
             });
             if (isClear)
                 scene.props.push_back({tree, {{place, 0}, glm::vec3(scale)}});

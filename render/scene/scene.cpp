@@ -41,13 +41,13 @@ ShapeLibrary::Build builderOf(Kind kind, bool isInRack)
     }
 }
 
-Tier tierOf(Kind kind)
+Tier tierOf(const Blueprint& blueprint)
 {
-    if (kind == Kind::Hall)
+    if (blueprint.kind == Kind::Hall)
         return Tier::Room;
-    if (kind == Kind::Building)
+    if (blueprint.kind == Kind::Building || blueprint.nesting > 0)
         return Tier::Floor;
-    return kind == Kind::Yard || kind == Kind::Road ? Tier::Pad : Tier::Solid;
+    return blueprint.kind == Kind::Yard || blueprint.kind == Kind::Road ? Tier::Pad : Tier::Solid;
 }
 
 /// Whether `other` stands against one side of a rack and covers it.
@@ -98,9 +98,7 @@ private:
         m_scene.rowBlock = m_library.add(
             [&](Builder& builder, Detail) { builder.box(low, high, {hue::rack}, data({shaded(hue::rack, 1.3F)})); },
             Tier::Solid);
-        m_scene.ground =
-            m_library.add([&](Builder& builder, Detail) { builder.flat(low, high, level::grass, {hue::grass}); },
-                          Tier::Ground, false);
+        m_scene.ground = m_library.shape(buildGround, {}, Tier::Ground);
     }
 
     Blueprint blueprintOf(ObjectId object) const
@@ -133,17 +131,21 @@ private:
         Blueprint blueprint = blueprintOf(object);
         blueprint.nesting = blueprint.kind == Kind::Yard ? nesting : 0;
         look.radiusMetres = glm::length(blueprint.size) / 2;
-        look.isModel = modelOf(object) != nullptr;
-        // A room's model is its shell, which is cut away like any other.
-        if (look.isModel && !isRoom(blueprint.kind)) {
-            look.alone = look.hemmedIn = m_library.model(*modelOf(object), blueprint.size);
-            return;
-        }
         const ShapeLibrary::Build build = builderOf(blueprint.kind, isInRack);
-        const Tier tier = isInRack ? Tier::Fitting : tierOf(blueprint.kind);
+        const Tier tier = isInRack ? Tier::Fitting : tierOf(blueprint);
         look.alone = m_library.shape(build, blueprint, tier);
         blueprint.isHemmedIn = isInRack || blueprint.kind == Kind::Rack;
         look.hemmedIn = m_library.shape(build, blueprint, tier);
+        look.isModel = modelOf(object) != nullptr;
+        // A room's model is its shell, which is cut away like any other.
+        if (look.isModel && !isRoom(blueprint.kind)) {
+            // The kind's own shape stands in while the model would cover only a few pixels.
+            const std::uint32_t speck = look.alone.at(Detail::Far);
+            look.alone = m_library.model(*modelOf(object), blueprint.size);
+            if (blueprint.kind != Kind::Rack && look.radiusMetres < 8)
+                look.alone.meshes.front() = speck;
+            look.hemmedIn = look.alone;
+        }
     }
 
     void visit(ObjectId object, const Box& box, int nesting)
@@ -243,12 +245,13 @@ private:
             .ceiling = m_library.shape(buildCeiling, blueprint, Tier::Room),
             .shell = model ? m_library.model(*model, box.size) : m_library.shape(buildShell, blueprint, Tier::Solid),
             .isAlwaysClosed = blueprint.kind == Kind::Building && m_site.subtreeEnd(object).index == object.index + 1};
-        const float height = blueprint.shape == "tent" ? box.size.z * 0.62F : box.size.z;
+        const float height = blueprint.shape == "tent" ? box.size.z * tentEaves : box.size.z;
         glm::vec2 out(0, 1);
         for (Wall& wall : room.walls) {
             const glm::vec3 size(out.x == 0 ? box.size.x : box.size.y, 0, std::max(height, cutHeightMetres + 0.1F));
             wall.box = box.toOuter(Box{{out * glm::vec2(box.size) / 2.0F, 0}, size, {out.y, -out.x}});
-            wall.shape = m_library.shape(buildWall, {.shape = blueprint.shape, .size = size}, Tier::Room);
+            wall.shape = m_library.shape(buildWall, {.kind = blueprint.kind, .shape = blueprint.shape, .size = size},
+                                         Tier::Room);
             out = {-out.y, out.x};
         }
         m_scene.rooms.emplace(object.index, room);

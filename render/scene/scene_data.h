@@ -13,8 +13,7 @@ enum class Tier : std::uint8_t { Fitting, Solid, Room, Floor, Pad, Apron, Ground
 /// One shape at one level of detail, as ranges of the scene's arrays.
 struct MeshPart {
     Range vertices;
-    Range solid; ///< Of indices, which count from the mesh's first vertex.
-    Range sheer;
+    std::array<Range, allCoats.size()> indices; ///< They count from the mesh's first vertex.
     Bounds bounds;
     Tier tier = Tier::Solid;
     bool castsShadow = true;

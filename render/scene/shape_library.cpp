@@ -46,7 +46,8 @@ Shape ShapeLibrary::drop(BuildDrop build, glm::vec3 rackSize, glm::vec3 tap)
 Shape ShapeLibrary::model(const Mesh& mesh, glm::vec3 size)
 {
     return remembered({std::uintptr_t(&mesh), traitsOf(size, {}), ""}, [&] {
-        Geometry geometry{.solid = mesh.indices};
+        Geometry geometry;
+        geometry.with(Coat::Plain) = mesh.indices;
         geometry.vertices.reserve(mesh.vertices.size());
         for (const MeshVertex& vertex : mesh.vertices) {
             const Colour colour{vertex.colour[0], vertex.colour[1], vertex.colour[2]};
@@ -67,6 +68,7 @@ Shape ShapeLibrary::add(const std::function<void(Builder&, Detail)>& build, Tier
     std::vector<Vertex> before;
     for (const Detail detail : allDetails) {
         Builder builder;
+        builder.showsPatterns = detail != Detail::Far;
         build(builder, detail);
         const bool isRepeat = detail != Detail::Far && builder.geometry.vertices == before;
         shape.meshes[std::size_t(detail)] =
@@ -85,10 +87,11 @@ Shape ShapeLibrary::remembered(const Key& key, const std::function<Shape()>& mak
 std::uint32_t ShapeLibrary::append(const Geometry& geometry, Tier tier, bool castsShadow)
 {
     MeshPart mesh{.vertices = extend(m_scene.vertices, geometry.vertices),
-                  .solid = extend(m_scene.indices, geometry.solid),
-                  .sheer = extend(m_scene.indices, geometry.sheer),
+
                   .tier = tier,
                   .castsShadow = castsShadow};
+    for (std::size_t coat = 0; coat < allCoats.size(); ++coat)
+        mesh.indices[coat] = extend(m_scene.indices, geometry.indices[coat]);
     if (!geometry.vertices.empty())
         mesh.bounds = {geometry.vertices.front().position, geometry.vertices.front().position};
     for (const Vertex& vertex : geometry.vertices)

@@ -14,6 +14,7 @@ struct Instance {
     Colour veilTint;
     float veil = 0;
 
+    bool isStale() const { return tint.alpha == 128; }
     friend bool operator==(const Instance& a, const Instance& b)
     {
         return a.tint == b.tint && a.veilTint == b.veilTint && a.placement.size == b.placement.size;

@@ -10,7 +10,8 @@ void main()
 {
     vec4 colour = texelFetch(colours, ivec2(gl_FragCoord.xy), 0);
     vec2 texel = 1.0 / vec2(textureSize(openness, 0));
-    vec2 here = 0.5 * gl_FragCoord.xy * texel;
+    // On a corner between texels, four samples weigh sixteen of them alike.
+    vec2 here = round(0.5 * gl_FragCoord.xy) * texel;
     float open = 0.25 * (textureLod(openness, here + texel, 0.0).r + textureLod(openness, here - texel, 0.0).r +
                          textureLod(openness, here + vec2(texel.x, -texel.y), 0.0).r +
                          textureLod(openness, here + vec2(-texel.x, texel.y), 0.0).r);

@@ -12,7 +12,8 @@ const int taps = 10;
 
 vec3 pointAt(ivec2 pixel)
 {
-    float metres = distanceAt(texelFetch(depths, clamp(pixel, ivec2(0), ivec2(optics.size) - 1), 0).r);
+    pixel = clamp(pixel, ivec2(0), ivec2(optics.size) - 1);
+    float metres = distanceAt(texelFetch(depths, pixel, 0).r);
     return vec3((vec2(pixel) + 0.5 - 0.5 * optics.size) / optics.focalPixels, 1.0) * metres;
 }
 
@@ -27,7 +28,7 @@ vec3 slope(ivec2 pixel, vec3 centre, ivec2 stride)
 void main()
 {
     ivec2 here = ivec2(gl_FragCoord.xy);
-    ivec2 pixel = 2 * here;
+    ivec2 pixel = clamp(2 * here, ivec2(1), ivec2(optics.size) - 2);
     vec3 centre = pointAt(pixel);
     vec3 normal = normalize(cross(slope(pixel, centre, ivec2(0, 1)), slope(pixel, centre, ivec2(1, 0))));
 

@@ -22,7 +22,8 @@ layout(location = 4) out vec4 outShadow;      // The place in the shadow map, an
 const int lamp = 1;
 const int data = 2;
 const int body = 3;
-const int sunken = 4;
+const int tiles = 4;
+const int sunken = 5;
 
 float staleness(vec4 tinted)
 {
@@ -36,10 +37,11 @@ void main()
     vec3 normal = turned(vec3(normalAndPaint.xyz) / 127.0);
     vec3 toEye = normalize(optics.eye - point);
 
-    float sunlight = mix(0.50, 0.30, optics.indoors) * max(dot(normal, optics.sun), 0.0);
-    float skylight = mix(0.56, 0.72, optics.indoors) + 0.13 * normal.z + 0.16 * max(dot(normal, toEye), 0.0);
-    float footLight = mix(mix(0.72, 1.0, clamp(point.z / 2.2, 0.0, 1.0)), 1.0, abs(normal.z));
-    float light = paint == lamp ? 1.0 : (skylight + sunlight) * footLight;
+    float sunlight = mix(0.46, 0.24, optics.indoors) * max(dot(normal, optics.sun), 0.0);
+    float skylight = mix(0.58, 0.80, optics.indoors) + mix(0.13, 0.2, optics.indoors) * normal.z +
+                     0.14 * max(dot(normal, toEye), 0.0);
+    float footLight = mix(mix(0.74, 1.0, clamp(point.z / 2.0, 0.0, 1.0)), 1.0, abs(normal.z));
+    vec3 light = paint == lamp ? vec3(1.0) : (skylight * vec3(0.94, 1.0, 1.08) + sunlight) * footLight;
 
     // Data is unlit, so that it matches the legend.
     bool isExact = paint == data && tint.a > 0.25;
@@ -49,17 +51,25 @@ void main()
     vec3 own = isExact ? tint.rgb : mix(colour.rgb, tint.rgb * colour.a * 0.94, tinted) * light;
     vec3 line = tinted > 0.0 ? own * lineContrast : lineColour.rgb * light;
     vec3 veilColour = veilTint.rgb * light * 0.8;
-    outColour = vec4(mix(own, veilColour, veiled), colour.a);
-    outLineColour = vec4(mix(line, veilColour * lineContrast, veiled), lineColour.a);
     outCell = pattern.xy;
     outTraits = vec4(pattern.zw, mix(tinted * staleness(tint), 0.6 * staleness(veilTint), veiled),
                      isExact || paint == lamp ? 0.0 : 1.0);
 
     // Slid along its line of sight, what is below the floor keeps its pixel and is drawn just above it.
     if (paint == sunken)
-        point = mix(optics.eye, point, (optics.eye.z - 0.02 - 0.01 * point.z) / (optics.eye.z - point.z));
+        point = mix(optics.eye, point, (optics.eye.z - 0.016 - 0.004 * max(point.z, -3.0)) / (optics.eye.z - point.z));
+    if (paint == sunken || paint == tiles) {
+        vec2 onFloor = point.xy + optics.origin.xy;
+        outCell = vec2(dot(onFloor, xAxis), dot(onFloor, vec2(-xAxis.y, xAxis.x))) / 0.6;
+        outTraits.xy = vec2(0.03);
+    }
+    gl_Position = optics.toClip * vec4(point, 1.0);
+
+    // Haze is linear in distance, and runs on below zero, so that a long floor needs no more corners.
+    float haze = clamp(gl_Position.w * optics.hazeRamp.x + optics.hazeRamp.y, -0.6, 1.0) * outTraits.w;
+    outColour = vec4(mix(mix(own, veilColour, veiled), optics.haze * colour.a, haze), colour.a);
+    outLineColour = vec4(mix(mix(line, veilColour * lineContrast, veiled), optics.haze * lineColour.a, haze), lineColour.a);
 
     vec3 inShadow = (optics.toShadow * vec4(point + normal * optics.shadowTexelMetres * 1.6, 1.0)).xyz;
-    outShadow = vec4(inShadow.xy * 0.5 + 0.5, inShadow.z, 1.12 * sunlight / (skylight + sunlight));
-    gl_Position = optics.toClip * vec4(point, 1.0);
+    outShadow = vec4(inShadow.xy * 0.5 + 0.5, inShadow.z, sunlight / (skylight + sunlight) * (1.0 - max(haze, 0.0)));
 }

@@ -43,6 +43,12 @@ glm::vec4 fitPattern(const Surface& surface, glm::vec2 metres)
 
 std::uint32_t Builder::vertex(glm::vec3 position, glm::vec3 normal, const Surface& surface, glm::vec4 pattern)
 {
+    // Where the pattern is far finer than a pixel, its mean colour looks the same and costs less.
+    if (!showsPatterns && pattern.z + pattern.w != 0) {
+        const Colour mean =
+            meanColour({.colour = surface.colour, .lineColour = surface.lineColour, .pattern = pattern});
+        return vertex(position, normal, Surface{mean}.painted(surface.paint));
+    }
     geometry.vertices.push_back({turn * position + shift, glm::i8vec3(glm::round(turn * normal * 127.0F)),
                                  surface.paint, surface.colour, surface.lineColour, pattern});
     return std::uint32_t(geometry.vertices.size() - 1);
@@ -50,7 +56,7 @@ std::uint32_t Builder::vertex(glm::vec3 position, glm::vec3 normal, const Surfac
 
 void Builder::join(std::uint32_t a, std::uint32_t b, std::uint32_t c)
 {
-    auto& indices = geometry.vertices[a].colour.alpha < 255 ? geometry.sheer : geometry.solid;
+    auto& indices = geometry.with(geometry.vertices[a].coat());
     indices.insert(indices.end(), {a, b, c});
 }
 

@@ -49,6 +49,7 @@ public:
     void contactShade(glm::vec2 low, glm::vec2 high, float reachMetres, float z);
 
     Geometry geometry;
+    bool showsPatterns = true;
     glm::mat3 turn{1};  ///< A rotation of all that is added,
     glm::vec3 shift{0}; ///< and then a move.
 

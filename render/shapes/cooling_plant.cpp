@@ -122,6 +122,8 @@ void buildCoolingPlant(Builder& builder, const Blueprint& plant, Detail detail)
         return;
     case Kind::Cdu:
         buildCabinets(builder, plant, detail, hue::plate);
+        if (detail < Detail::Near)
+            return;
         builder.drum(plant.at(-0.2F, 0.3F, 1), plant.at(-0.2F, 0.3F, 1.06F), 0.07F, 6, {hue::supply});
         builder.drum(plant.at(0.2F, 0.3F, 1), plant.at(0.2F, 0.3F, 1.06F), 0.07F, 6, {hue::warmReturn});
         return;

@@ -6,6 +6,8 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
+#include <array>
+
 namespace rhodes::render {
 
 /// How a surface takes light and state. The values are known to surface.vert.
@@ -14,9 +16,14 @@ enum class Paint : std::uint8_t {
     Lamp,   ///< Unlit.
     Data,   ///< Exactly its object's tint, where it has one.
     Body,   ///< Its object's tint, where it has one, but lit so that the form still reads.
+    Tiles,  ///< A floor whose pattern follows the site's coordinates.
     Sunken, ///< Below the floor, and seen through it.
     Shade,  ///< The soft dark patch where something meets the ground.
 };
+
+/// What a triangle asks of each of its pixels. Each has a shader of its own, so that plain ones stay cheap.
+enum class Coat : std::uint8_t { Patterned, Plain, Sheer };
+inline constexpr std::array allCoats{Coat::Patterned, Coat::Plain, Coat::Sheer};
 
 struct Vertex {
     glm::vec3 position{0};
@@ -28,14 +35,21 @@ struct Vertex {
     /// A negative share asks for a fan in each cell instead.
     glm::vec4 pattern{0};
 
+    Coat coat() const
+    {
+        if (colour.alpha < 255)
+            return Coat::Sheer;
+        return pattern.z != 0 || pattern.w != 0 ? Coat::Patterned : Coat::Plain;
+    }
     friend bool operator==(const Vertex&, const Vertex&) = default;
 };
 
 /// Triangles in metres, anticlockwise from outside.
 struct Geometry {
     std::vector<Vertex> vertices;
-    std::vector<std::uint32_t> solid;
-    std::vector<std::uint32_t> sheer; ///< Those that can be seen through, which are drawn afterwards.
+    std::array<std::vector<std::uint32_t>, allCoats.size()> indices;
+
+    std::vector<std::uint32_t>& with(Coat coat) { return indices[std::size_t(coat)]; }
 };
 
 /// A colour with a grid of lines. The shader filters the lines, so ribs, vents and tiles cost no

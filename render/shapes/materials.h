@@ -9,16 +9,18 @@ namespace rhodes::render {
 /// The scene is blue-grey, so that saturation always means data, alarm or selection.
 namespace hue {
 inline constexpr Colour haze = rgb(0x141A21);
-inline constexpr Colour indoorHaze = rgb(0x1F2733);
+inline constexpr Colour indoorHaze = rgb(0x222B39);
 inline constexpr Colour grass = rgb(0x212A2B);
-inline constexpr Colour leaves = rgb(0x2B3B38);
+inline constexpr Colour leaves = rgb(0x273433);
 inline constexpr Colour asphalt = rgb(0x262C35);
 inline constexpr Colour paving = rgb(0x303843);
 inline constexpr Colour concrete = rgb(0x3A434F);
+inline constexpr Colour floor = rgb(0x323B49);
+inline constexpr Colour floorJoint = rgb(0x566376);
 inline constexpr Colour wall = rgb(0x566273);
 inline constexpr Colour cutEdge = rgb(0xA9B4C3);
-inline constexpr Colour rack = rgb(0x303845);
-inline constexpr Colour plate = rgb(0x566172);
+inline constexpr Colour rack = rgb(0x38414F);
+inline constexpr Colour plate = rgb(0x636F82);
 inline constexpr Colour recess = rgb(0x12161C);
 inline constexpr Colour dark = rgb(0x252B34);
 inline constexpr Colour plant = rgb(0x77828F);
@@ -26,8 +28,8 @@ inline constexpr Colour steel = rgb(0x9AA5B4);
 inline constexpr Colour white = rgb(0xBCC4CE);
 inline constexpr Colour supply = rgb(0x4A76A3);
 inline constexpr Colour warmReturn = rgb(0xA3605B);
-inline constexpr Colour tray = rgb(0xA3955A);
-inline constexpr Colour fibre = rgb(0xB5A452);
+inline constexpr Colour tray = rgb(0x948854);
+inline constexpr Colour fibre = rgb(0xA39656);
 inline constexpr Colour charge = rgb(0x4A8FDC);
 inline constexpr Colour lamp = rgb(0xC9D5E5);
 } // namespace hue
@@ -38,7 +40,15 @@ inline Colour mixed(Colour from, Colour to, float share)
     const auto channel = [share](float a, float b) {
         return std::uint8_t(std::clamp(a + (b - a) * share + 0.5F, 0.0F, 255.0F));
     };
-    return {channel(from.red, to.red), channel(from.green, to.green), channel(from.blue, to.blue)};
+    return {channel(from.red, to.red), channel(from.green, to.green), channel(from.blue, to.blue),
+            channel(from.alpha, to.alpha)};
+}
+
+/// What a vertex's pattern blurs to.
+inline Colour meanColour(const Vertex& vertex)
+{
+    const float cover = vertex.pattern.z < 0 ? 0.4F : 1 - (1 - vertex.pattern.z) * (1 - vertex.pattern.w);
+    return mixed(vertex.colour, vertex.lineColour, cover);
 }
 
 inline Colour shaded(Colour colour, float brightness)
@@ -79,6 +89,12 @@ inline Surface panelled(Colour colour, glm::vec2 pitchMetres, float jointMetres,
 inline Surface withFans(Colour colour, float pitchMetres)
 {
     return {.colour = colour, .lineColour = hue::recess, .pitchMetres = glm::vec2(pitchMetres), .fans = true};
+}
+
+/// The raised floor, or what shows through it.
+inline Surface tiled(Colour colour, Paint paint)
+{
+    return {colour, mixed(colour, hue::floorJoint, 0.8F), {0, 0}, glm::vec2(1e-4F), false, paint};
 }
 
 /// Shows the state of the object.

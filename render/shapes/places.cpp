@@ -3,7 +3,18 @@
 namespace rhodes::render {
 namespace {
 
-constexpr float wallMetres = 0.2F;
+/// Where a wall's inner and outer faces lie, beyond the edge of its room. Those of neighbouring halls, and
+/// of a hall and its building, usually meet as one.
+glm::vec2 wallFaces(Kind room)
+{
+    return room == Kind::Hall ? glm::vec2(0, 0.2F) : glm::vec2(-0.3F, 0);
+}
+
+/// Dimmer where it is thinner than a pixel, and would sparkle.
+Colour cutEdgeAt(Detail detail)
+{
+    return detail == Detail::Far ? hue::plant : shaded(hue::cutEdge, 0.9F);
+}
 
 /// Calls `build` once for each side of a rectangle, in axes where that side runs along x at y = 0 with
 /// the inside towards -y.
@@ -18,8 +29,9 @@ void forEachSide(Builder& builder, glm::vec2 size, const auto& build)
     builder.shift = {};
 }
 
-void addTentRoof(Builder& builder, const Blueprint& tent, float eaves)
+void addTentRoof(Builder& builder, const Blueprint& tent)
 {
+    constexpr float eaves = tentEaves;
     const Surface fabric = body({hue::white, hue::steel, {5, 0}, {0.25F, 0}});
     const int spans = partsAlong(tent.size.y, 36, 20);
     const float half = 0.5F / float(spans);
@@ -30,6 +42,22 @@ void addTentRoof(Builder& builder, const Blueprint& tent, float eaves)
                          tent.at(0, -half * side, 1 - eaves), fabric);
             builder.triangle(tent.at(0.5F * side, y - half * side, eaves), tent.at(0.5F * side, y + half * side, eaves),
                              tent.at(0.5F * side, y, 1), body({hue::white}));
+        }
+    }
+}
+
+/// What is left of a tent when its fabric is cut away.
+void addTentFrames(Builder& builder, const Blueprint& tent)
+{
+    const int frames = partsAlong(tent.size.x, 12, 40);
+    const int spans = partsAlong(tent.size.y, 36, 20);
+    const float half = 0.5F / float(spans);
+    for (int index = 0; index < frames * spans; ++index) {
+        const float x = middleOf(index % frames, frames);
+        const float y = middleOf(index / frames, spans);
+        for (const float side : {y - half, y + half}) {
+            builder.beam(tent.at(x, side, 0), tent.at(x, side, tentEaves), 0.24F, hue::steel);
+            builder.beam(tent.at(x, side, tentEaves), tent.at(x, y, 1), 0.24F, hue::steel);
         }
     }
 }
@@ -87,30 +115,35 @@ void addFooting(Builder& builder, const Blueprint& plant, Detail detail)
         builder.contactShade(plant.low(), plant.high(), std::min(plant.size.z * 0.3F, 1.5F), level::shade);
 }
 
-void buildFloor(Builder& builder, const Blueprint& room, Detail /*detail*/)
+void buildFloor(Builder& builder, const Blueprint& room, Detail detail)
 {
-    const bool isHall = room.kind == Kind::Hall;
-    const Colour colour = isHall ? rgb(0x2C3441) : hue::concrete;
-    builder.flat(room.low(), room.high(), isHall ? 0 : -level::step,
-                 {colour, shaded(colour, 1.5F), glm::vec2(isHall ? 0.6F : 6), glm::vec2(0.016F)});
+    if (room.kind == Kind::Building)
+        builder.flat(room.low(), room.high(), -level::step, {hue::concrete});
+    else
+        builder.flat(room.low(), room.high(), 0,
+                     detail >= Detail::Near ? tiled(hue::floor, Paint::Tiles) : Surface{hue::floor});
+    const glm::vec2 faces = wallFaces(room.kind);
     forEachSide(builder, room.size, [&](float length) {
-        const float top = std::min(cutHeightMetres, room.size.z);
-        builder.box({-length / 2, -wallMetres, level::apron}, {length / 2 - wallMetres, 0, top}, body({hue::wall}),
-                    body({hue::cutEdge}));
+        builder.box({-length / 2 - faces.y, faces.x, level::apron},
+                    {length / 2 + faces.x, faces.y, std::min(cutHeightMetres, room.size.z)}, body({hue::wall}),
+                    body({cutEdgeAt(detail)}));
     });
+    if (room.shape == "tent" && detail >= Detail::Middle)
+        addTentFrames(builder, room);
 }
 
 void buildWall(Builder& builder, const Blueprint& wall, Detail detail)
 {
-    const float half = wall.size.x / 2;
+    const glm::vec2 faces = wallFaces(wall.kind) + glm::vec2(-0.01F, 0.01F);
+    const float half = wall.size.x / 2 + faces.y;
     const Colour colour = wall.shape == "tent" ? shaded(hue::steel, 0.8F) : hue::wall;
-    builder.box({-half, -wallMetres, cutHeightMetres}, {half, 0, wall.size.z},
-                body(panelled(colour, {1.5F, 0}, 0.04F, 0.82F)), body({hue::cutEdge}));
+    builder.box({-half, faces.x, 0}, {half, faces.y, wall.size.z}, body(panelled(colour, {1.5F, 0}, 0.04F, 0.82F)),
+                body({cutEdgeAt(detail)}));
     const int columns = detail >= Detail::Middle ? partsAlong(wall.size.x, 7, 100) : 0;
     for (int column = 0; column < columns; ++column) {
         const float x = middleOf(column, columns) * wall.size.x;
-        builder.box({x - 0.22F, -0.55F, 0}, {x + 0.22F, -wallMetres, wall.size.z}, {shaded(colour, 1.15F)},
-                    {hue::cutEdge});
+        builder.box({x - 0.22F, faces.x - 0.35F, 0}, {x + 0.22F, faces.x, wall.size.z}, {shaded(colour, 1.15F)},
+                    {cutEdgeAt(detail)});
     }
 }
 
@@ -133,9 +166,9 @@ void buildShell(Builder& builder, const Blueprint& room, Detail detail)
     const glm::vec3 foot = room.low() + glm::vec3(0, 0, level::apron);
     addFooting(builder, room, Detail::Middle);
     if (room.shape == "tent") {
-        constexpr float eaves = 0.62F;
-        builder.sides(foot, room.at(0.5F, 0.5F, eaves), body(ribbed(hue::white, 2.5F, 0.9F)));
-        addTentRoof(builder, room, eaves);
+
+        builder.sides(foot, room.at(0.5F, 0.5F, tentEaves), body(ribbed(hue::white, 2.5F, 0.9F)));
+        addTentRoof(builder, room);
         return;
     }
     const Surface glazing{rgb(0x2E425C), hue::plant, {1.8F, 3.5F}, {0.14F, 1.3F}};
@@ -150,12 +183,30 @@ void buildShell(Builder& builder, const Blueprint& room, Detail detail)
         addRoofUnits(builder, room);
 }
 
+void buildGround(Builder& builder, const Blueprint& /*ground*/, Detail /*detail*/)
+{
+    constexpr int pieces = 16;
+    // They are smallest in the middle, where the camera looks.
+    const auto edge = [](glm::ivec2 index) {
+        const glm::vec2 share = glm::vec2(index) * (2.0F / pieces) - 1.0F;
+        return share * glm::abs(share) / 2.0F;
+    };
+    for (int piece = 0; piece < pieces * pieces; ++piece) {
+        const glm::ivec2 index(piece % pieces, piece / pieces);
+        builder.flat(edge(index), edge(index + 1), level::grass, {hue::grass});
+    }
+}
+
 void buildYard(Builder& builder, const Blueprint& yard, Detail detail)
 {
     const float z = level::yard + float(std::min(yard.nesting, 2)) * level::step;
     const bool isParking = yard.shape == "parking";
     const Colour colour = isParking ? hue::asphalt : (yard.nesting > 0 ? shaded(hue::concrete, 1.06F) : hue::concrete);
-    builder.flat(yard.low(), yard.high(), z, body(edged(colour, 0.18F)));
+    constexpr float kerbMetres = 0.2F;
+    builder.flat(yard.low() + kerbMetres, yard.high() - kerbMetres, z, {colour});
+    forEachSide(builder, yard.size, [&](float length) {
+        builder.flat({-length / 2, -kerbMetres}, {length / 2 - kerbMetres, 0}, z, body({shaded(colour, 1.25F)}));
+    });
     if (isParking)
         addParking(builder, yard, z, detail);
     if (yard.shape == "fenced")

@@ -24,12 +24,13 @@ void addStack(Builder& builder, glm::vec3 foot, float top, float radius, Detail 
 
 void buildBattery(Builder& builder, const Blueprint& battery, Detail detail)
 {
-    builder.box(battery.low(), battery.high(), body(panelled(hue::white, {battery.size.x / 8, 0}, 0.06F, 0.68F)),
-                body(edged(shaded(hue::white, 0.86F))));
+    builder.box(battery.low(), battery.high(),
+                body(panelled(shaded(hue::white, 0.88F), {battery.size.x / 8, 0}, 0.06F, 0.68F)),
+                body({shaded(hue::white, 0.76F)}));
     const Box gauge = chargeGauge(battery.size);
     const glm::vec2 reach = glm::vec2(gauge.size) / 2.0F;
     builder.flat(glm::vec2(gauge.base) - reach, glm::vec2(gauge.base) + reach, battery.size.z + 0.012F, {hue::dark});
-    if (detail >= Detail::Middle)
+    if (detail >= Detail::Near)
         builder.flat(battery.at(-0.46F, 0.08F, 0), battery.at(0.46F, 0.43F, 0), battery.size.z + 0.012F,
                      body(withFans(shaded(hue::white, 0.7F), battery.size.y * 0.36F)));
     if (detail >= Detail::Near) {
@@ -41,12 +42,14 @@ void buildBattery(Builder& builder, const Blueprint& battery, Detail detail)
 
 void buildTransformer(Builder& builder, const Blueprint& unit, Detail detail)
 {
+    if (detail == Detail::Far) {
+        builder.box(unit.at(-0.36F, -0.42F, 0), unit.at(0.36F, 0.42F, 0.68F), body({hue::plant}));
+        return;
+    }
     const float fin = unit.size.x / 22;
     builder.box(unit.at(-0.36F, -0.28F, 0), unit.at(0.36F, 0.28F, 0.68F), body(edged(hue::plant, 0.03F)));
     builder.box(unit.at(-0.3F, -0.5F, 0.1F), unit.at(0.3F, 0.5F, 0.58F),
                 body(ribbed(shaded(hue::plant, 0.9F), fin, 0.5F)));
-    if (detail == Detail::Far)
-        return;
     const float radius = std::min(unit.size.z * 0.11F, unit.size.x * 0.1F);
     builder.drum(unit.at(0.38F, -0.3F, 0.87F), unit.at(0.38F, 0.3F, 0.87F), radius, detail >= Detail::Near ? 12 : 6,
                  body({hue::steel}));
@@ -101,26 +104,26 @@ void addLattice(Builder& builder, glm::vec3 from, glm::vec3 to, glm::vec3 halfWi
 {
     const float width = 2 * glm::length(halfWidth);
     if (detail < Detail::Near) {
-        builder.cone(from, to, glm::vec2(0.36F, 0.36F * taper) * width, 4, body({shaded(hue::steel, 0.85F)}));
+        builder.cone(from, to, glm::vec2(0.5F, 0.5F * taper) * width, 4, body({shaded(hue::steel, 0.85F)}));
         return;
     }
     for (const float side : {-1.0F, 1.0F})
-        builder.beam(from + halfWidth * side, to + halfWidth * side * taper, width * 0.18F, hue::steel);
+        builder.beam(from + halfWidth * side, to + halfWidth * side * taper, width * 0.24F, hue::steel);
     const int braces = partsAlong(glm::distance(from, to), width, 40);
     const auto knot = [&](int brace) {
         const float share = float(brace) / float(braces);
         return glm::mix(from, to, share) + halfWidth * glm::mix(1.0F, taper, share) * (brace % 2 ? 1.0F : -1.0F);
     };
     for (int brace = 0; brace < braces; ++brace)
-        builder.beam(knot(brace), knot(brace + 1), width * 0.11F, hue::steel);
+        builder.beam(knot(brace), knot(brace + 1), width * 0.15F, hue::steel);
 }
 
 /// Steel portals with conductors between them, over lines of insulators.
 void buildSwitchyard(Builder& builder, const Blueprint& yard, Detail detail)
 {
-    builder.flat(yard.low(), yard.high(), 0, body(edged(shaded(hue::concrete, 1.1F), 0.12F)));
+    builder.flat(yard.low(), yard.high(), 0, body({shaded(hue::concrete, 0.86F)}));
     const int bays = partsAlong(yard.size.x, 11, 24);
-    const float chord = std::clamp(yard.size.z * 0.03F, 0.15F, 0.45F);
+    const float chord = std::clamp(yard.size.z * 0.04F, 0.25F, 0.55F);
     for (const float y : {-0.42F, 0.42F}) {
         for (int post = 0; post <= bays; ++post) {
             const float x = (float(post) / float(bays) - 0.5F) * 0.94F;
@@ -203,7 +206,7 @@ void buildBreaker(Builder& builder, const Blueprint& breaker, Detail detail)
 
 Box chargeGauge(glm::vec3 batterySize)
 {
-    return {{0, -0.2F * batterySize.y, batterySize.z + 0.024F}, batterySize * glm::vec3(0.92F, 0.42F, 0)};
+    return {{0, -0.2F * batterySize.y, batterySize.z + 0.024F}, batterySize * glm::vec3(0.92F, 0.34F, 0)};
 }
 
 void buildCabinets(Builder& builder, const Blueprint& plant, Detail detail, Colour colour)

@@ -4,7 +4,7 @@ namespace rhodes::render {
 namespace {
 
 constexpr float frontRecessMetres = 0.046F;
-constexpr float postMetres = 0.035F;
+constexpr float postMetres = 0.028F;
 
 /// A rectangle on a front, by shares of it: x from -0.5 to 0.5, and y from 0 to 1.
 struct Patch {
@@ -153,7 +153,9 @@ void addFrame(Builder& builder, const Blueprint& rack, Detail detail)
     const glm::vec3 low = rack.low();
     const glm::vec3 high = rack.high();
     const Surface frame = edged(shaded(hue::rack, 1.15F), 0.003F);
-    builder.front({low.x, high.z - 0.05F}, {high.x, high.z}, low.y, data(frame));
+    builder.front({low.x, high.z - 0.05F}, {high.x, high.z}, low.y, frame);
+    builder.front({low.x + 0.07F, high.z - 0.03F}, {high.x - 0.07F, high.z - 0.018F}, low.y - 0.002F,
+                  data({hue::dark}));
     builder.front({low.x, 0}, {high.x, 0.075F}, low.y, {hue::dark});
     for (const float x : {low.x, high.x - postMetres}) {
         if (detail >= Detail::Near)
@@ -174,6 +176,8 @@ void buildRack(Builder& builder, const Blueprint& rack, Detail detail)
     const glm::vec3 high = rack.high();
     const Surface skin = panelled(hue::rack, {0, 0}, 0.03F, 0.7F);
     const Surface lid{shaded(hue::rack, 1.3F), shaded(hue::rack, 0.8F), {0, 0}, {0.05F, 0}};
+    // A rack is opened long before its joints are too fine to see.
+    builder.showsPatterns = true;
     builder.flat(low, high, high.z, data(lid));
     if (!rack.isHemmedIn) {
         addFlanks(builder, rack,
@@ -188,7 +192,8 @@ void buildRack(Builder& builder, const Blueprint& rack, Detail detail)
     builder.front({low.x, 0}, {high.x, high.z}, low.y + frontRecessMetres,
                   {shaded(hue::rack, 0.72F), hue::recess, {0, rackUnitMetres}, {0, 0.005F}});
     addFrame(builder, rack, detail);
-    builder.back({low.x, high.z - 0.09F}, {high.x, high.z}, high.y, data(skin));
+    builder.back({low.x, high.z - 0.09F}, {high.x, high.z}, high.y, skin);
+    builder.back({low.x + 0.07F, high.z - 0.06F}, {high.x - 0.07F, high.z - 0.03F}, high.y + 0.002F, data({hue::dark}));
     builder.back({low.x, 0}, {high.x, high.z - 0.09F}, high.y,
                  {hue::recess, shaded(hue::rack, 1.2F), {rack.size.x / 2, 0.03F}, {0.06F, 0.014F}});
     if (rack.shape == "tank")
@@ -207,7 +212,10 @@ void buildMounted(Builder& builder, const Blueprint& device, Detail detail)
     if (!device.isHemmedIn)
         builder.hungBox(device.low(), device.high(), edged(hue::plant, 0.004F));
     const float joint = 0.0015F / device.size.z;
-    face.paint({{-0.5F, joint}, {0.5F, 1 - joint}}, device.kind == Kind::Manifold ? body(plate) : plate,
+    // Mounting ears reach out towards the rack's posts.
+    const float half =
+        device.isHemmedIn && device.size.x < 0.47F && device.size.x > 0.4F ? 0.255F / device.size.x : 0.5F;
+    face.paint({{-half, joint}, {half, 1 - joint}}, device.kind == Kind::Manifold ? body(plate) : plate,
                device.isHemmedIn ? 0 : 1);
     builder.shift.y -= device.isHemmedIn ? 0 : 0.0012F;
 

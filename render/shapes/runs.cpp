@@ -5,7 +5,7 @@ namespace {
 
 Surface pipeSurface(Colour colour, bool isSunken)
 {
-    return isSunken ? Surface{translucent(shaded(colour, 1.1F), 0.72F)}.painted(Paint::Sunken) : body({colour});
+    return isSunken ? tiled(mixed(hue::floor, colour, 0.5F), Paint::Sunken) : body({colour});
 }
 
 /// Threaded rods up towards the roof, with a strut between them.
@@ -28,7 +28,7 @@ void buildTray(Builder& builder, const Blueprint& tray, Detail detail)
     const glm::vec3 low = tray.low();
     const glm::vec3 high = tray.high();
     if (detail < Detail::Near) {
-        const Colour colour = detail == Detail::Far ? rgb(0x6F6844) : rgb(0x847A4C);
+        const Colour colour = detail == Detail::Far ? rgb(0x6F6844) : rgb(0x7A724A);
         builder.hungBox(low, high, body({colour, shaded(colour, 1.2F), {0, 0}, {0, 0.07F}}));
         return;
     }
@@ -46,7 +46,7 @@ void buildTray(Builder& builder, const Blueprint& tray, Detail detail)
         const float y = middleOf(bundle, bundles) * tray.size.y * 0.82F;
         const Colour colour = bundle == 1 ? rgb(0x5E8C96) : shaded(hue::fibre, bundle % 2 ? 0.82F : 1);
         builder.pipe({low.x, y, radius + 0.004F}, {high.x, y, radius + 0.004F}, radius, 6,
-                     {colour, hue::dark, {0.03F, 0.9F}, {0.004F, 0.02F}});
+                     {colour, shaded(colour, 0.6F), {0.03F, 0}, {0.005F, 0}});
     }
     if (detail == Detail::Close)
         addHangers(builder, tray);
@@ -55,7 +55,7 @@ void buildTray(Builder& builder, const Blueprint& tray, Detail detail)
 void buildBusway(Builder& builder, const Blueprint& busway, Detail detail)
 {
     const glm::vec3 inset(0, busway.size.y * 0.2F, 0);
-    const Colour colour = shaded(hue::steel, 0.85F);
+    const Colour colour = shaded(hue::steel, 0.78F);
     builder.hungBox(busway.low() + inset, busway.high() - inset, body(panelled(colour, {1.2F, 0}, 0.02F, 0.72F)));
     if (detail == Detail::Close)
         addHangers(builder, busway);
@@ -82,7 +82,7 @@ void buildCableDrop(Builder& builder, glm::vec3 rackSize, glm::vec3 tap, Detail 
     for (const float x : {0.24F, 0.32F}) {
         const glm::vec3 start(x * rackSize.x, -0.3F * rackSize.y, rackSize.z);
         const glm::vec3 end = tap + glm::vec3(x * rackSize.x + 0.25F, 0, 0.04F);
-        builder.hose({start, {start.x, start.y, end.z + 0.25F}, {start.x, end.y, end.z + 0.3F}, end}, 0.014F,
+        builder.hose({start, {start.x, start.y, end.z + 0.25F}, {start.x, end.y, end.z + 0.3F}, end}, 0.011F,
                      detail == Detail::Close ? 8 : 4, shaded(hue::fibre, x < 0.3F ? 1 : 0.85F));
     }
 }

@@ -36,7 +36,7 @@ inline constexpr float apron = -0.13F;
 inline constexpr float road = -0.11F;
 inline constexpr float yard = -0.07F;
 inline constexpr float step = 0.015F;
-inline constexpr float shade = 0.004F;
+inline constexpr float shade = 0.02F;
 } // namespace level
 
 void buildRack(Builder& builder, const Blueprint& rack, Detail detail);
@@ -72,7 +72,11 @@ void buildCeiling(Builder& builder, const Blueprint& room, Detail detail);
 /// A room from outside, with its roof on.
 void buildShell(Builder& builder, const Blueprint& room, Detail detail);
 inline constexpr float cutHeightMetres = 1.1F;
+/// The share of a tent's height that is wall.
+inline constexpr float tentEaves = 0.62F;
 
+/// A square of unit size, in enough pieces for haze to gather on it.
+void buildGround(Builder& builder, const Blueprint& ground, Detail detail);
 void buildYard(Builder& builder, const Blueprint& yard, Detail detail);
 void buildRoad(Builder& builder, const Blueprint& road, Detail detail);
 void buildTree(Builder& builder, const Blueprint& tree, Detail detail);
