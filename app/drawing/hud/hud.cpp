@@ -40,9 +40,8 @@ public:
     }
 
     /// A marker that would cover another is left to it: the worst come first.
-    bool addMarker(const Subject& subject, Priority priority)
+    bool addMarker(const Subject& subject, const render::ImagePtr& image)
     {
-        const auto image = markerSprite(m_sprites, priority);
         const QRect ring = centredOn(toPoint(subject.pixel), sizeOf(image) * 0.7);
         if (std::ranges::any_of(hotSpots, [&](const HotSpot& spot) { return spot.area.intersects(ring); }))
             return false;
@@ -145,7 +144,8 @@ void addLabels(Arrangement& arrangement, Sprites& sprites, const render::View& v
         if (const auto subject = subjectAt(view, *view.selected))
             label(*subject, Plate::Style::Selection);
     for (const Subject& alarm : alarms.first(std::min<std::size_t>(alarms.size(), mostAlarmPlates)))
-        label(alarm, Plate::Style::Alarm);
+        if (alarm.severity == Severity::Critical || alarms.size() <= mostAlarmPlates)
+            label(alarm, Plate::Style::Alarm);
 
     const auto tags = tagSubjects(view);
     const Site& site = view.scene->site();
@@ -159,14 +159,16 @@ void addLabels(Arrangement& arrangement, Sprites& sprites, const render::View& v
         label(landmark, Plate::Style::Landmark);
 }
 
-void addCallouts(Arrangement& arrangement, const render::View& view, std::span<const Callout> callouts)
+void addCallouts(Arrangement& arrangement, Sprites& sprites, const render::View& view,
+                 std::span<const Callout> callouts)
 {
     constexpr std::size_t mostCalloutPlates = 4;
     std::vector<std::pair<Subject, Plate>> marked;
     for (const Callout& callout : callouts.first(std::min(callouts.size(), mostMarkers))) {
         const auto object = view.scene->site().find(callout.object);
         const auto subject = object ? subjectAt(view, *object) : std::nullopt;
-        if (subject && arrangement.addMarker(*subject, callout.priority) && marked.size() < mostCalloutPlates)
+        if (subject && arrangement.addMarker(*subject, markerSprite(sprites, callout.priority)) &&
+            marked.size() < mostCalloutPlates)
             marked.emplace_back(*subject, Plate{Plate::Style::Alarm, callout.title, callout.detail, callout.priority});
     }
     for (const auto& [subject, plate] : marked)
@@ -190,10 +192,10 @@ std::vector<HotSpot> Hud::decorate(render::View& view, const HudRequest& request
 
     std::vector<Subject> alarms;
     if (request.wall)
-        addCallouts(arrangement, view, request.wall->callouts);
+        addCallouts(arrangement, m_sprites, view, request.wall->callouts);
     else
         for (const Subject& alarm : alarmSubjects(view, *request.troubles))
-            if (alarms.size() < mostMarkers && arrangement.addMarker(alarm, *priorityOf(alarm.severity)))
+            if (alarms.size() < mostMarkers && arrangement.addMarker(alarm, markerSprite(m_sprites, alarm.severity)))
                 alarms.push_back(alarm);
     if (request.labels)
         addLabels(arrangement, m_sprites, view, *request.troubles, alarms);

@@ -169,6 +169,15 @@ render::ImagePtr tagSprite(Sprites& sprites, const std::string& text, bool isRow
     });
 }
 
+render::ImagePtr markerSprite(Sprites& sprites, Severity severity)
+{
+    if (severity == Severity::Critical)
+        return markerSprite(sprites, Priority::Urgent);
+    return sprites.get(
+        "lesser marker", [] { return QSizeF(18, 18); },
+        [&](QPainter& painter, const QRectF& box) { paintMark(painter, box.adjusted(1, 1, -1, -1), severity); });
+}
+
 render::ImagePtr markerSprite(Sprites& sprites, Priority priority)
 {
     return sprites.get(

@@ -4,10 +4,13 @@
 #include "app/drawing/style.h"
 #include "twin/site/supply_path.h"
 
+#include <glm/geometric.hpp>
+
 namespace rhodes {
 namespace {
 
 constexpr std::size_t mostFaultRoutes = 64;
+constexpr float nearLinkMetres = 30;
 constexpr QColor coolantTraceColour{0x5F, 0xD4, 0xE0};
 constexpr QColor networkTraceColour{0xE6, 0xD3, 0x7A};
 
@@ -46,14 +49,22 @@ std::vector<render::Trace> Tracer::traces(const render::View& view, const Troubl
 
     if (!view.layers.network)
         return traces;
+    // A large fabric always has a few ailing links, whose routes would bury the view from afar.
+    const bool showsLinks = frame.metrics()[view.overlay].kind == Kind::Link;
+    const auto deservesRoute = [&](const Trouble& trouble) {
+        return trouble.health == Health::Down || showsLinks ||
+               glm::distance(view.camera.eye(), view.scene->box(trouble.object).base) < nearLinkMetres;
+    };
     const std::size_t most = traces.size() + mostFaultRoutes;
-    for (const auto [object, health] : troubles.under(view.isolated.value_or(rootObject))) {
-        const auto farEnd = m_site->farEnd(object);
-        // A link that is dark because one of its ends is down is a consequence, and that end has the marker.
-        if (farEnd && !isDown(m_site->parent(object)) && !isDown(*farEnd))
-            traces.push_back({m_router->route(object), toColour(colourOf(severityOf(health)))});
-        if (traces.size() == most)
-            break;
+    for (const Health health : {Health::Down, Health::Degraded}) {
+        for (const Trouble& trouble : troubles.under(view.isolated.value_or(rootObject))) {
+            if (traces.size() == most)
+                return traces;
+            const auto farEnd = trouble.health == health ? m_site->farEnd(trouble.object) : std::nullopt;
+            // A link that is dark because one of its ends is down is a consequence, and that end has the marker.
+            if (farEnd && deservesRoute(trouble) && !isDown(m_site->parent(trouble.object)) && !isDown(*farEnd))
+                traces.push_back({m_router->route(trouble.object), toColour(colourOf(severityOf(health)))});
+        }
     }
     return traces;
 }

@@ -40,6 +40,7 @@ void Navigator::flyTo(const render::Camera& camera)
 {
     m_flight = {m_camera, camera};
     startTicking();
+    Q_EMIT moved();
 }
 
 bool Navigator::eventFilter(QObject* /*watched*/, QEvent* event)

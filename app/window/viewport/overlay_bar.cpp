@@ -80,7 +80,8 @@ QSize OverlayBar::minimumSizeHint() const
 
 void OverlayBar::resizeEvent(QResizeEvent* /*event*/)
 {
-    refresh();
+    // Queued, because showing a button in `refresh` resizes the bar.
+    QMetaObject::invokeMethod(this, &OverlayBar::refresh, Qt::QueuedConnection);
 }
 
 void OverlayBar::fillKindMenus()

@@ -1,0 +1,1 @@
+rhodes_target(bench_window PROGRAM LINKS rhodes_window)

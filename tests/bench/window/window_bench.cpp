@@ -1,0 +1,116 @@
+// Times the real window: bench_window SITE FRAMES. Prints one figure a line, as NAME VALUE.
+#include "app/window/application.h"
+#include "app/window/main_window.h"
+#include "app/window/viewport/stage.h"
+#include "app/window/viewport/viewport.h"
+#include "app/window/workbench.h"
+
+#include <QElapsedTimer>
+#include <QFile>
+#include <QRegularExpression>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <fmt/format.h>
+
+#include <ctime>
+
+namespace {
+
+using namespace rhodes;
+
+void waitUntil(const std::function<bool()>& isDone)
+{
+    QTimer wake;
+    wake.start(5);
+    while (!isDone())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+double peakMegabytes()
+{
+    QFile status("/proc/self/status");
+    status.open(QFile::ReadOnly);
+    return QRegularExpression(R"(VmHWM:\s*(\d+))").match(status.readAll()).captured(1).toDouble() / 1024;
+}
+
+/// The simulation runs as fast as it is drawn, so that every picture has new state.
+void orbit(Workspace& workspace, Stage& stage, int frames)
+{
+    constexpr int warmUp = 5;
+    int drawn = 0;
+    int withNewState = 0;
+    Time shown;
+    QElapsedTimer clock;
+    const auto turn = [&] {
+        if (++drawn == warmUp)
+            clock.start();
+        withNewState += drawn > warmUp && shown != workspace.frame()->time() ? 1 : 0;
+        shown = workspace.frame()->time();
+    };
+    // A drag reports more often than pictures are drawn.
+    QTimer mouse;
+    QObject::connect(&mouse, &QTimer::timeout, [&] {
+        render::Camera camera = stage.navigator().camera();
+        camera.yaw += 0.01F;
+        stage.navigator().jumpTo(camera);
+    });
+    QObject::connect(&stage, &Stage::drawn, &mouse, turn);
+    mouse.start(8);
+    workspace.clock().setSpeed(100);
+    workspace.clock().follow();
+    waitUntil([&] { return drawn >= warmUp + frames; });
+    fmt::print("frame_ms {:.1f}\n", double(clock.nsecsElapsed()) / 1e6 / (drawn - warmUp));
+    fmt::print("frames_with_new_state_percent {:.0f}\n", 100.0 * withNewState / (drawn - warmUp));
+}
+
+void rest(Workspace& workspace, Stage& stage)
+{
+    workspace.clock().pause();
+    QElapsedTimer clock;
+    clock.start();
+    waitUntil([&] { return stage.isAtRest(); });
+    fmt::print("rest_to_full_ms {}\n", clock.elapsed());
+
+    const auto idle = [](int milliseconds) {
+        QEventLoop loop;
+        QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
+        loop.exec();
+    };
+    idle(1000);
+    const std::clock_t before = std::clock();
+    idle(3000);
+    fmt::print("idle_cpu_percent {:.2f}\n", 100.0 * double(std::clock() - before) / CLOCKS_PER_SEC / 3);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    QElapsedTimer sinceLaunch;
+    sinceLaunch.start();
+    if (argc != 3) {
+        fmt::print(stderr, "usage: bench_window SITE FRAMES\n");
+        return 2;
+    }
+    const QTemporaryDir settings;
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+    const Application application([] {});
+    Workspace workspace;
+    QObject::connect(&workspace, &Workspace::failed, [](const QString& message) { qFatal("%s", qPrintable(message)); });
+    workspace.open(argv[1]);
+    MainWindow window(workspace);
+    Stage& stage = window.workbench().viewport().stage();
+    window.show();
+
+    bool hasPicture = false;
+    QObject::connect(&stage, &Stage::drawn, &window, [&] { hasPicture = true; });
+    waitUntil([&] { return hasPicture; });
+    fmt::print("first_picture_ms {}\nfirst_picture_mb {:.0f}\n", sinceLaunch.elapsed(), peakMegabytes());
+
+    const QSize wanted(1920, 1080);
+    window.resize(window.size() + wanted - stage.size());
+    waitUntil([&] { return stage.size() == wanted; });
+    orbit(workspace, stage, QString(argv[2]).toInt());
+    rest(workspace, stage);
+    fmt::print("peak_mb {:.0f}\n", peakMegabytes());
+}

@@ -1,0 +1,1 @@
+rhodes_tests(viewport WIDGETS LINKS rhodes_window)
