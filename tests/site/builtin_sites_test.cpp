@@ -1,6 +1,7 @@
+#include "tests/site/violations.h"
 #include "tests/support/test_suite.h"
 #include "twin/core/yaml.h"
-#include "twin/site/fit/fit.h"
+#include "twin/simulator/simulator.h"
 #include "twin/site/route.h"
 #include "twin/site/site_file.h"
 
@@ -100,19 +101,30 @@ private Q_SLOTS:
         COMPARE_NEAR(found, count, count * tolerance);
     }
 
-    void couldBeBuilt_data()
+    void passesItsChecksAndRuns_data()
     {
         QTest::addColumn<QString>("name");
         for (const BuiltinSite& site : builtinSites())
             QTest::newRow(site.name.c_str()) << site.name.c_str();
     }
-    void couldBeBuilt()
+    void passesItsChecksAndRuns()
     {
         QFETCH(QString, name);
         const auto site = loadSite(name.toStdString());
         VERIFY_CONTAINS(site->type(rootObject).note.c_str(), name == "demo" ? "invented" : "reconstruction");
-        for (const Violation& violation : physicalViolations(site))
-            QFAIL((site->path(violation.object) + ' ' + violation.text).c_str());
+        QCOMPARE(firstViolation(site), "");
+
+        Simulator simulator(site, {}, {.step = std::chrono::seconds(30), .randomFaults = false});
+        simulator.step();
+        const RunSummary run = simulator.summary();
+        double ratedW = 0;
+        for (const ObjectId server : site->objects(Kind::Server))
+            if (const Range gpus = site->under(server, Kind::Gpu); !gpus.empty())
+                ratedW += gpus.count * site->type(site->objects(Kind::Gpu)[gpus.first]).number("tdp");
+        // Hosts and switches add more than idle spares and waiting GPUs take away.
+        COMPARE_NEAR(run["it_energy_mwh"] / run["simulated_hours"] * 1e6 / ratedW, 1.45, 0.5);
+        COMPARE_NEAR(run["pue"], 1.2, 0.18);
+        QVERIFY(run["utilisation"] > 0.85);
     }
 
     void everyCatalogueTypeExpands()

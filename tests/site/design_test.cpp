@@ -1,6 +1,7 @@
+#include "tests/site/violations.h"
 #include "tests/support/test_suite.h"
 #include "twin/design/design.h"
-#include "twin/site/fit/fit.h"
+#include "twin/simulator/run.h"
 #include "twin/site/site_file.h"
 
 #include <random>
@@ -37,10 +38,44 @@ private Q_SLOTS:
             const auto site = parseSite(design.text);
             QVERIFY(site->count(Kind::Gpu) >= gpus && site->count(Kind::Gpu) < gpus + 72);
             QCOMPARE(std::ranges::count(site->data().tree.linkEnds, unconnected), 0);
-            for (const Violation& violation : physicalViolations(site))
-                QFAIL((design.summary + ' ' + site->path(violation.object) + ' ' + violation.text).c_str());
+            QVERIFY2(firstViolation(site).isEmpty(), qPrintable(firstViolation(site) + ". " + design.summary.c_str()));
         }
         QVERIFY(designed > 80);
+    }
+
+    void survivesWhatItsRedundancyPromises_data()
+    {
+        QTest::addColumn<QString>("redundancy");
+        QTest::addColumn<QString>("lost");
+        QTest::addColumn<bool>("survives");
+        const auto row = [](const char* redundancy, const char* lost, bool survives) {
+            QTest::addRow("%s %s", redundancy, lost) << redundancy << lost << survives;
+        };
+        row("N", "block-1/power-1/transformer-1", false);
+        row("N+1", "block-1/power-1/transformer-1", true);
+        row("N+1", "block-1/cooling/chiller-1", true);
+        row("N+1", "block-1/cooling/transformer-1", true);
+        row("N+1", "block-1/hall/row-1/cdu-1", true);
+        row("N+1", "substation/transformer-1", true);
+        row("N+1", "substation/grid", true);
+        row("N+1", "block-1/power-1/feeder", false);
+        row("2N", "block-1/power-1/feeder", true);
+    }
+    void survivesWhatItsRedundancyPromises()
+    {
+        QFETCH(QString, redundancy);
+        QFETCH(QString, lost);
+        QFETCH(bool, survives);
+        const auto site =
+            parseSite(designSite({.accelerator = "gb300", .gpus = 4'000, .redundancy = redundancy.toStdString()}).text);
+        const auto goodput = [&](bool failing) {
+            Simulator simulator(site, {}, {.step = std::chrono::seconds(30), .randomFaults = false});
+            if (failing)
+                simulator.intervene({.object = site->resolve(lost.toStdString()), .at = std::chrono::minutes(1)});
+            runUntil(simulator, simulator.start() + std::chrono::hours(3));
+            return simulator.summary()["goodput"];
+        };
+        QCOMPARE(goodput(true) > 0.995 * goodput(false), survives);
     }
 
     void sparesFollowTheWorkedExample()
@@ -60,6 +95,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(both.summary.c_str(), "capped at");
         const auto capped = parseSite(both.text);
         QCOMPARE(capped->count(Kind::Gpu), 456U * 72);
+        QCOMPARE(firstViolation(capped), "");
         QVERIFY(capped->type(capped->objects(Kind::Gpu).back()).number("power_limit") < 1400);
     }
 
