@@ -224,5 +224,6 @@ dojo-d1:
   idle_power: 80 W
   flops: 360 TFLOPS (reported)
   memory: 0.44 GB (reported)
+  plate_resistance: 0.08 K/W
   slowdown_temperature: 90 °C
   shutdown_temperature: 95 °C

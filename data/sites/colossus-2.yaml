@@ -47,7 +47,7 @@ contains:
   - {name: avenue, type: road, across: block, count: 4, overhang: 6 m}
   - {name: substation, type: substation, count: 5, change: {grid: {rating: 300 MW}, transformer: {count: 4}},
      spacing: [10 m, 0 m], south_of: street, gap: 3 m, align: west}
-  - {name: turbines, type: generator-yard, title: Gas turbines, south_of: street, gap: 3 m, align: east,
+  - {name: turbines, type: generator-yard, title: Gas turbines, north_of: street, gap: 3 m, align: east,
      change: {generator: {type: titan-350, count: 10, duty: prime, spacing: [9 m, 0 m]}}}
   - {name: megapacks, type: megapack-yard, change: {megapack: {count: 168 (reported), columns: 14}},
      south_of: block, gap: -50 m, align: east}

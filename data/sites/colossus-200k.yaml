@@ -21,11 +21,12 @@ contains:
   - {name: car-park, type: car-park, width: 22 m, depth: 40 m, north_of: office}
   - {name: street, type: road, along: [office, core, power, cooling], count: 2, overhang: 6 m}
   - {name: avenue, type: road, across: [office, core, power, cooling], count: 2, overhang: 6 m}
-  - {name: substation, type: substation-150mw, count: 2, spacing: [6 m, 0 m], south_of: street, gap: 3 m, align: west}
+  - {name: substation, type: substation-150mw, count: 2, turn: 270, columns: 1, spacing: [0 m, 8 m], west_of: avenue,
+     gap: 3 m, align: south}
   - {name: megapacks, type: megapack-yard, change: {megapack: {count: 208 (reported), columns: 16}},
-     south_of: street, gap: 3 m, align: east}
-  - {name: generators, type: generator-yard, title: Gas turbines, north_of: street, gap: 3 m,
-     change: {generator: {type: smt-130, count: 15 (reported), spacing: [10 m, 0 m]}}}
+     north_of: street, gap: 3 m, align: east}
+  - {name: generators, type: generator-yard, title: Gas turbines, north_of: street, gap: 3 m, align: west,
+     change: {generator: {type: smt-130, count: 15 (reported), spacing: [6 m, 0 m]}}}
 
 power:
   - {from: megapacks/megapack-*, to: substation-*/bus}

@@ -18,10 +18,10 @@ contains:
   - {name: car-park, type: car-park, width: 22 m, depth: 40 m, north_of: office}
   - {name: street, type: road, along: [office, core, power, cooling], count: 2, overhang: 6 m}
   - {name: avenue, type: road, across: [office, core, power, cooling], count: 2, overhang: 6 m}
-  - {name: substation, type: substation-150mw, south_of: street, gap: 3 m, align: west}
+  - {name: substation, type: substation-150mw, turn: 270, west_of: avenue, gap: 3 m, align: south}
   - {name: megapacks, type: megapack-yard, change: {megapack: {count: 208 (assumed), columns: 13}},
-     south_of: street, gap: 3 m, align: east}
-  - {name: generators, type: generator-yard, title: Gas generators, north_of: street, gap: 3 m, align: east,
+     north_of: street, gap: 3 m, align: east}
+  - {name: generators, type: generator-yard, title: Gas generators, turn: 90, east_of: avenue, gap: 3 m,
      change: {generator: {type: gas-engine, count: 14 (reported), spacing: [5 m, 0 m]}}}
 
 power:

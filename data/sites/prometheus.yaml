@@ -48,17 +48,17 @@ types:
     depth: 82 m
     swap: {modular-switch: spine}
     change:
-      building/hall/row: {type: clemente-row, count: 36, columns: 6, spacing: [3 m, 2.4 m]}
+      building/hall/row: {type: clemente-row, count: 36, columns: 6, spacing: [5 m, 4 m]}
       power/transformer: {count: 20, columns: 20}
       power/feeder: {rating: 60 MW}
       cooling/transformer: {count: 6}
-      cooling/chiller: {count: 24, columns: 12, spacing: [3.5 m, 2 m]}
+      cooling/chiller: {count: 24, columns: 24, spacing: [1.1 m, 2 m]}
 
   san-miguel-block:
     like: clemente-block
     title: San Miguel building
     change:
-      building/hall/row: {type: san-miguel-row}
+      building/hall/row: {type: san-miguel-row, spacing: [4.5 m, 2.4 m]}
       power/transformer: {count: 25, columns: 13, spacing: [2.5 m, 1.2 m]}
       power/feeder: {rating: 80 MW}
       cooling/transformer: {count: 7}

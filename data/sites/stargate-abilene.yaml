@@ -45,9 +45,9 @@ contains:
   - {name: substation, type: substation, count: 2, change: {grid: {rating: 600 MW}, transformer: {count: 7}},
      spacing: [10 m, 0 m], south_of: street, gap: 3 m, align: west}
   - {name: titans, type: turbine-yard, change: {generator: {type: titan-350, count: 5 (reported)}},
-     south_of: street, gap: 3 m, align: east}
+     north_of: street, gap: 3 m, align: east}
   - {name: lm2500s, type: turbine-yard, change: {generator: {type: lm2500xpress, count: 5 (reported)}},
-     west_of: titans, gap: 8 m, align: north}
+     west_of: titans, gap: 8 m, align: south}
   - {name: office, type: office, width: 70 m, depth: 26 m, height: 13 m, turn: 270, east_of: avenue, gap: 3 m}
   - {name: car-park, type: car-park, depth: 70 m, south_of: office, gap: 6 m, align: west}
 
