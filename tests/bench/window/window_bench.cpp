@@ -56,7 +56,7 @@ void orbit(Workspace& workspace, Stage& stage, int frames)
     });
     QObject::connect(&stage, &Stage::drawn, &mouse, turn);
     mouse.start(8);
-    workspace.clock().setSpeed(100);
+    workspace.clock().setSpeed(30);
     workspace.clock().follow();
     waitUntil([&] { return drawn >= warmUp + frames; });
     fmt::print("frame_ms {:.1f}\n", double(clock.nsecsElapsed()) / 1e6 / (drawn - warmUp));
