@@ -21,7 +21,9 @@ std::string choicesInWords(std::string_view field)
 
 std::optional<double> quantityOption(const Arguments& arguments, const char* name, std::string_view unit)
 {
-    const auto text = arguments.find(name);
+    auto text = arguments.find(name);
+    if (text && text->ends_with(":1")) // A ratio, as in 3:1.
+        text->resize(text->size() - 2);
     try {
         return text ? std::optional(parseQuantity(*text, unit)) : std::nullopt;
     } catch (const Error& error) {

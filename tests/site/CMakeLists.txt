@@ -1,1 +1,2 @@
 rhodes_tests(site LINKS rhodes_twin)
+add_dependencies(test_site rhodes)

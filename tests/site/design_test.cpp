@@ -1,4 +1,5 @@
 #include "tests/site/violations.h"
+#include "tests/support/program.h"
 #include "tests/support/test_suite.h"
 #include "twin/design/design.h"
 #include "twin/simulator/run.h"
@@ -99,6 +100,19 @@ private Q_SLOTS:
         QVERIFY(capped->type(capped->objects(Kind::Gpu).back()).number("power_limit") < 1400);
     }
 
+    void theCommandWritesASiteThatPassesCheck()
+    {
+        const Scratch scratch;
+        const auto create = [&](const char* power) {
+            return scratch.run({"new", "--accelerator", "MI300X", "--power", power, "-o", scratch.path("plan.yaml")});
+        };
+        VERIFY_CONTAINS(create("5").err, R"(--power: "5" needs a unit)");
+        QVERIFY(scratch.files().isEmpty());
+        QCOMPARE(create("5MW").exitCode, 0);
+        QCOMPARE(scratch.run({"check", scratch.path("plan.yaml")}).exitCode, 0);
+        QCOMPARE(create("6MW").exitCode, 2);
+    }
+
     void aTitleStaysText()
     {
         const std::string title = "A: \"b\" #c\ncontains: {x}";
@@ -109,6 +123,9 @@ private Q_SLOTS:
     {
         const auto refusal = [](const SiteBrief& brief) { return errorOf([&] { designSite(brief); }); };
         VERIFY_CONTAINS(refusal({.accelerator = "h1000", .gpus = 8}), R"(did you mean "h100"?)");
+        VERIFY_CONTAINS(refusal({.accelerator = "h100", .budgetW = 1e4}), "over the budget");
+        VERIFY_CONTAINS(refusal({.accelerator = "h100", .budgetW = 1e10}), "say how many");
+        VERIFY_CONTAINS(refusal({.accelerator = "h100", .gpus = 99, .mostGpusInHall = 8}), "at least one rack");
         VERIFY_CONTAINS(refusal({.accelerator = "h100"}), "a number of GPUs, a power budget, or both");
         VERIFY_CONTAINS(refusal({.accelerator = "h100", .gpus = 100'000, .budgetW = 1e6}), "which is enough for");
         VERIFY_CONTAINS(refusal({.accelerator = "h100", .gpus = 100'000, .mostGpusInHall = 64}), "choose larger halls");

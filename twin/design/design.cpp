@@ -70,18 +70,23 @@ SiteSize sizeWithinBudget(const SiteBrief& brief, const Parts& parts)
     if (!brief.budgetW)
         return sized(racksFor(brief, parts.rack, brief.gpus.value_or(0)), ratedW);
     const double budgetW = *brief.budgetW;
-    const int racksThatFit = greatestThatFits(1, int(mostGpus / parts.rack.gpus),
-                                              [&](int racks) { return sized(racks, ratedW).facilityW <= budgetW; });
-    const int racks = brief.gpus ? racksFor(brief, parts.rack, *brief.gpus) : std::max(racksThatFit, 1);
-    if (sized(racks, ratedW).facilityW <= budgetW)
-        return sized(racks, ratedW);
-    if (brief.gpus) {
-        const int lowestW = int(std::max(lowestCapShare * ratedW, 1.5 * parts.gpu.number("idle_power")));
-        if (const int capW = greatestThatFits(lowestW, int(ratedW),
-                                              [&](int gpuW) { return sized(racks, gpuW).facilityW <= budgetW; });
-            capW >= lowestW)
-            return sized(racks, capW);
+    const int mostRacks = int(mostGpus / parts.rack.gpus);
+    const int racksThatFit =
+        greatestThatFits(1, mostRacks, [&](int racks) { return sized(racks, ratedW).facilityW <= budgetW; });
+    if (!brief.gpus) {
+        if (racksThatFit == 0)
+            throw Error(fmt::format("one rack with its network and cooling needs {}, which is over the budget",
+                                    wattsInWords(sized(1, ratedW).facilityW)));
+        if (racksThatFit == mostRacks)
+            throw Error(fmt::format("{} would run more than the limit of {} GPUs; say how many", wattsInWords(budgetW),
+                                    withThousands(mostGpus)));
+        return sized(racksThatFit, ratedW);
     }
+    const int racks = racksFor(brief, parts.rack, *brief.gpus);
+    const int lowestW = int(std::max(lowestCapShare * ratedW, 1.5 * parts.gpu.number("idle_power")));
+    const auto fitsAt = [&](int gpuW) { return sized(racks, gpuW).facilityW <= budgetW; };
+    if (const int capW = greatestThatFits(lowestW, int(ratedW), fitsAt); capW >= lowestW)
+        return sized(racks, capW);
     throw Error(fmt::format("{} GPUs need {}, and no cap fits them into {}, which is enough for {}",
                             withThousands(std::int64_t(racks) * parts.rack.gpus),
                             wattsInWords(sized(racks, ratedW).facilityW), wattsInWords(budgetW),
@@ -121,6 +126,8 @@ SiteDesign designSite(const SiteBrief& brief)
 {
     requireWithinLimits(brief);
     const Parts parts(brief);
+    if (brief.mostGpusInHall.value_or(mostGpusInHall) < parts.rack.gpus)
+        throw Error(fmt::format("a hall must hold at least one rack, which has {} GPUs", parts.rack.gpus));
     const SiteSize size = sizeWithinBudget(brief, parts);
     requireBuildable(parts, size);
     std::string summary = summaryOf(brief, parts, size);
