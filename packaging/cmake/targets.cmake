@@ -12,14 +12,15 @@ set(RHODES_STANDARD_HEADERS <algorithm> <chrono> <filesystem> <functional> <map>
 find_program(CLANG_TIDY clang-tidy-19)
 add_custom_target(tidy)
 
-# Adds the target `tidy-FOLDER` for each folder of sources. clang-tidy spends most of its time in
-# headers, so a folder is checked as one unit, and names in it must not clash.
+# Adds the target `tidy-FOLDER` for each folder at the second level, such as `tidy-twin-site`. clang-tidy
+# spends most of its time in headers, so all below that folder is one unit, and names in it must not clash.
 function(rhodes_lint target)
     set(folders "")
     foreach(source ${ARGN})
         if(source MATCHES "\\.cpp$")
             cmake_path(GET source PARENT_PATH folder)
             file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+            string(REGEX MATCH "^(render|[^/]+(/[^/]+)?)" folder ${folder})
             string(REPLACE "/" "-" folder ${folder})
             list(APPEND folders ${folder})
             string(APPEND unit_${folder} "#include \"${source}\" // NOLINT(bugprone-suspicious-include)\n")
@@ -72,6 +73,13 @@ function(rhodes_target name)
     # meant to leave fields at their defaults.
     target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow=local -Werror
         -Wno-restrict -Wno-missing-field-initializers)
+    # With CMAKE_UNITY_BUILD each folder compiles as one unit, which shortens a first build.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(source ${sources})
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME folder)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    endforeach()
     if(arg_HEADERS)
         target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
     endif()

@@ -168,11 +168,14 @@ std::optional<Subject> subjectAt(const render::View& view, ObjectId object)
     const bool isRoom = site.kind(object) == Kind::Hall || site.kind(object) == Kind::Building;
     const float top = isRoom && !view.layers.roofs ? std::min(box.size.z, 3.0F) : box.size.z;
     const bool facesEye = site.kind(object) == Kind::Rack && view.camera.eye().z < box.base.z + top;
+    const float sizePixels = appearanceOf(view, box).sizePixels;
+    // Up close, a label at the middle of a face would cover what it names.
+    const float height = sizePixels > 60 ? top : top / 2;
     const glm::vec3 point =
-        isMounted ? glm::vec3(site.kind(object) == Kind::Gpu ? 0 : 0.45F * box.size.x, -box.size.y / 2, top / 2)
+        isMounted ? glm::vec3(site.kind(object) == Kind::Gpu ? 0 : 0.45F * box.size.x, -box.size.y / 2, height)
                   : glm::vec3(0, facesEye ? -box.size.y / 2 : 0, top);
     const auto pixel = pixelInside(view, box.toOuter(point));
-    return pixel ? std::optional(Subject{object, *pixel, appearanceOf(view, box).sizePixels}) : std::nullopt;
+    return pixel ? std::optional(Subject{object, *pixel, sizePixels}) : std::nullopt;
 }
 
 std::vector<Subject> alarmSubjects(const render::View& view, const Troubles& troubles)

@@ -10,7 +10,8 @@ namespace rhodes {
 namespace {
 
 constexpr std::size_t mostFaultRoutes = 64;
-constexpr float nearLinkMetres = 30;
+constexpr float nearMetres = 20;
+constexpr float aisleHeightMetres = 3;
 constexpr QColor coolantTraceColour{0x5F, 0xD4, 0xE0};
 constexpr QColor networkTraceColour{0xE6, 0xD3, 0x7A};
 
@@ -40,7 +41,12 @@ std::vector<render::Trace> Tracer::traces(const render::View& view, const Troubl
                           : mode == TraceMode::Coolant ? coolantTraceColour
                                                        : networkTraceColour;
     std::vector<render::Trace> traces;
+    // Down among the racks, the rest of the site's routes would show through them as a tangle.
+    const glm::vec3 eye = view.camera.eye();
+    const auto isNear = [&](glm::vec3 point) { return glm::distance(eye, point) < nearMetres; };
     for (const Hop& hop : m_hops) {
+        if (eye.z < aisleHeightMetres && std::ranges::none_of(hop.points, isNear))
+            continue;
         const bool isDead = hop.standby || isDown(hop.from) || (hop.link && (isDown(*hop.link) || isDown(hop.to)));
         // A route whose state is unknown is shown, but not as live.
         const bool isKnown = healthNow(frame, hop.link.value_or(hop.from)).has_value();
@@ -52,8 +58,7 @@ std::vector<render::Trace> Tracer::traces(const render::View& view, const Troubl
     // A large fabric always has a few ailing links, whose routes would bury the view from afar.
     const bool showsLinks = frame.metrics()[view.overlay].kind == Kind::Link;
     const auto deservesRoute = [&](const Trouble& trouble) {
-        return trouble.health == Health::Down || showsLinks ||
-               glm::distance(view.camera.eye(), view.scene->box(trouble.object).base) < nearLinkMetres;
+        return trouble.health == Health::Down || showsLinks || isNear(view.scene->box(trouble.object).base);
     };
     const std::size_t most = traces.size() + mostFaultRoutes;
     for (const Health health : {Health::Down, Health::Degraded}) {
