@@ -101,6 +101,28 @@ Camera focusOn(const Scene& scene, ObjectId object, const Camera& current, glm::
     return Camera{.yaw = current.yaw, .pitch = std::clamp(current.pitch, 0.6F, 1.1F)}.fitted(box, size);
 }
 
+Camera racksView(const Scene& scene, ObjectId place, glm::ivec2 size)
+{
+    const Site& site = scene.site();
+    const auto racks = site.under(place, Kind::Rack).slice(site.objects(Kind::Rack));
+    Box all = site.box(racks.front());
+    Bounds bounds;
+    for (const ObjectId rack : racks) {
+        for (const glm::vec3 corner : cornersOf(site.box(rack)))
+            bounds.include({toInner(all, corner), toInner(all, corner)});
+    }
+    all = all.toOuter(Box{{glm::vec2(bounds.centre()), bounds.low.z}, bounds.size()});
+    // The long side lies across. A few racks are seen by their fronts, and many by their tops.
+    const bool isDeep = all.size.y > 1.5F * all.size.x;
+    const bool isSmall = std::max(all.size.x, all.size.y) < 30;
+    const Camera camera{.yaw = yawTowards(all.turned(isDeep ? glm::vec3(-1, 0, 0) : glm::vec3(0, 1, 0))) +
+                               (isSmall ? 0.25F : 0),
+                        .pitch = isSmall ? 0.5F : 0.7F};
+    all.size += glm::vec3(1.5F, 1.5F, 0);
+    size = glm::max(size, 1);
+    return tightened(camera.fitted(all, size), cornersOf(all), size);
+}
+
 Camera walkerAt(const Scene& scene, const Camera& current)
 {
     const Site& site = scene.site();

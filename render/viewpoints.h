@@ -12,6 +12,9 @@ Camera homeView(const Scene& scene, glm::ivec2 size);
 /// the direction that `current` looks. A plan stays a plan.
 Camera focusOn(const Scene& scene, ObjectId object, const Camera& current, glm::ivec2 size);
 
+/// The racks in a place, square on and filling the picture. The place must hold a rack.
+Camera racksView(const Scene& scene, ObjectId place, glm::ivec2 size);
+
 /// A walker in the aisle nearest to what `current` looks at.
 Camera walkerAt(const Scene& scene, const Camera& current);
 

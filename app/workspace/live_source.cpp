@@ -1,10 +1,12 @@
 #include "app/workspace/live_source.h"
 
 #include "app/workspace/open_site.h"
+#include "importers/feeds/alarms/alarm_file.h"
 #include "importers/feeds/alarms/incident_keeper.h"
 #include "importers/feeds/data_feed.h"
 
 #include <QCryptographicHash>
+#include <QDateTime>
 #include <QLockFile>
 #include <QStandardPaths>
 #include <fmt/format.h>
@@ -15,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* bufferName = "buffer.rhodes";
+constexpr const char* alarmsName = "alarms.json";
 
 fs::path usualFolder(const LiveOptions& options)
 {
@@ -25,6 +28,24 @@ fs::path usualFolder(const LiveOptions& options)
     const std::string name = fs::path(options.site.value_or("hosts")).stem();
     return fs::path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()) / "rhodes" /
            "live" / fmt::format("{}-{}", name, hash.result().toHex().left(8).toStdString());
+}
+
+/// A wall must come back by itself after a power cut, so it starts afresh where a file cannot be read.
+/// Gives a sentence where it did.
+std::string setAsideIfDamaged(const fs::path& file, const std::function<void(const fs::path&)>& read)
+{
+    try {
+        if (fs::exists(file))
+            read(file);
+        return {};
+    } catch (const Error& error) {
+        const std::string aside = fmt::format("{}.damaged-{}", file.string(), QDateTime::currentSecsSinceEpoch());
+        for (const char* part : {"", "-wal", "-shm"}) {
+            if (fs::exists(file.string() + part))
+                fs::rename(file.string() + part, aside + part);
+        }
+        return fmt::format("{}. It is now {}", error.what(), aside);
+    }
 }
 
 } // namespace
@@ -58,8 +79,11 @@ std::optional<Duration> LiveNews::dataAge() const
 {
     std::optional<Duration> oldest;
     for (const FeedStatus& feed : feeds) {
+        constexpr Duration longestHiccup = std::chrono::seconds(15);
+        const bool delivers = feed.state == FeedStatus::State::Live ||
+                              (feed.state == FeedStatus::State::Failing && feed.age < longestHiccup);
         // A feed can be heard from at once, and yet be hours behind.
-        if (feed.age && feed.newestSample && feed.state < FeedStatus::State::Silent)
+        if (feed.age && feed.newestSample && delivers)
             oldest =
                 std::max({oldest.value_or(Duration()), *feed.age + now() - extent.last, now() - *feed.newestSample});
     }
@@ -80,6 +104,8 @@ LiveSource::LiveSource(LiveOptions options) : m_options(std::move(options))
 {
     SitePtr site = m_options.site ? openSite(*m_options.site) : nullptr;
     claimFolder();
+    const std::array setAside{setAsideIfDamaged(m_folder / bufferName, Recording::open),
+                              setAsideIfDamaged(m_folder / alarmsName, loadAlarms)};
     m_feeds.emplace(FeedSetOptions{.site = std::move(site),
                                    .config = m_options.feeds,
                                    .storage = LiveStorage{m_folder / bufferName, m_options.budgetBytes},
@@ -87,13 +113,17 @@ LiveSource::LiveSource(LiveOptions options) : m_options(std::move(options))
                                    .updateEvery = m_options.updateEvery,
                                    .clock = m_options.clock});
     m_alarms.emplace(LiveAlarmsOptions{.rules = loadRules(*m_feeds->metrics(), m_options.ruleFiles),
-                                       .file = m_folder / "alarms.json",
+                                       .file = m_folder / alarmsName,
                                        .alertmanager = m_options.feeds.alertmanager,
                                        .onList = [this](const AlarmListPtr& list, std::vector<Event> events) {
                                            takeAlarms(list, std::move(events));
                                        }});
 
     const Time now = m_feeds->now();
+    for (const std::string& text : setAside) {
+        if (!text.empty())
+            m_feeds->raise({.time = now, .type = "file_set_aside", .severity = Severity::Warning, .text = text});
+    }
     const TimeRange held = recording()->span();
     const Time first = std::chrono::floor<std::chrono::seconds>(held.from < held.to ? std::min(held.from, now) : now);
     m_news.extent = {.start = first, .first = first, .last = now, .planned = now, .grows = true, .isLive = true};

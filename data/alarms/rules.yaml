@@ -37,7 +37,7 @@ switch-down: {metric: [switch.health, tray.health], is: down, says: down, priori
 server-down: {metric: server.health, is: down, says: down, priority: 2, urgent_from: 32, effect: stops}
 gpu-down: {metric: gpu.health, is: down, says: down, priority: 2, urgent_from: 256}
 # The delay lets a flap pass.
-link-down: {metric: link.health, is: down, says: down, priority: 3, delay: 30 s}
+link-down: {metric: link.health, is: down, says: down, priority: 3, delay: 30 s, effect: strains}
 leak: {metric: [rack.leak, rack.tray_leak, server.leak, cdu.leak], if_bound: true, is: leak, says: leaking, priority: 1, effect: stops}
 leak-sensor: {metric: rack.leak_sensor, if_bound: true, is: fault, says: without leak detection, priority: 3}
 
@@ -50,14 +50,17 @@ plant-degraded:
   priority: 3
   delay: 5 s
   effect: strains
-  follows: [pumps, power, coolant]
+  follows: [host, pumps, power, coolant]
 computer-degraded:
-  metric: [server.health, switch.health, gpu.health, link.health]
+  metric: [server.health, switch.health]
   is: degraded
   says: degraded
   priority: 3
   delay: 30 s
-  follows: [coolant, fabric]
+  effect: strains
+  follows: [fabric, coolant]
+gpu-degraded: {metric: gpu.health, is: degraded, says: degraded, priority: 3, delay: 30 s, follows: [coolant, host]}
+link-degraded: {metric: link.health, is: degraded, says: degraded, priority: 3, delay: 30 s, follows: [host, fabric]}
 
 # Redundancy
 single-feed: {redundancy: power, kind: [rack, ups], says: on a single feed, priority: 2, follows: power}

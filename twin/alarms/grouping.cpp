@@ -2,11 +2,13 @@
 
 #include "twin/causes/blame.h"
 #include "twin/core/text.h"
+#include "twin/site/route.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace rhodes {
 namespace {
@@ -31,9 +33,11 @@ struct Root : Member {
 /// Works out which conditions follow from others.
 class Attribution {
 public:
-    Attribution(const Frame& frame, std::span<const Watch> watches, std::span<const ObjectId> maintained)
+    Attribution(const Frame& frame, std::span<const Watch> watches, std::span<const ObjectId> maintained,
+                CableRouter* router)
         : m_site(frame.site()), m_watches(watches), m_maintained(maintained), m_faults(gatherFaults()),
-          m_blame(m_site, m_faults, [&frame](ObjectId reserve) { return isSupplying(frame, reserve); }),
+          m_blame(
+              m_site, m_faults, [&frame](ObjectId reserve) { return isSupplying(frame, reserve); }, router),
           m_rootOf(m_faults.size()), m_beneath(m_faults.size())
     {
     }
@@ -127,7 +131,9 @@ private:
         };
         if (const auto fault = m_blame.cutOffBy(member.object); fits(fault, false))
             return fault;
-        if (const auto own = faultOn(member.object); own && fits(own, !m_faults[*own].stops))
+        // An object has one alarm, for the worst that is wrong with it.
+        if (const auto own = faultOn(member.object);
+            own && m_members[*own].condition != member.condition && member.since() <= m_faults[*own].until)
             return own;
         // What strains a whole hall would not pick on one GPU.
         constexpr std::size_t fewestFromAfar = 4;
@@ -289,7 +295,12 @@ std::vector<Finding> Grouping::find(const Frame& frame, std::span<const Watch> w
                                     std::span<const ObjectId> maintained)
 {
     const Site& site = frame.site();
-    Attribution attribution(frame, watches, maintained);
+    const bool isTrayCut = std::ranges::any_of(watches, [](const Watch& watch) {
+        return watch.rule().kind == Kind::Tray && !(watch.conditions().empty() && watch.ended().empty());
+    });
+    if (std::exchange(m_routedSite, isTrayCut ? frame.sitePtr() : nullptr) != m_routedSite)
+        m_router = isTrayCut ? std::make_shared<CableRouter>(m_routedSite) : nullptr;
+    Attribution attribution(frame, watches, maintained, m_router.get());
     std::vector<Root> roots = attribution.roots();
     std::vector<Finding> findings;
     std::vector<Group> groups;

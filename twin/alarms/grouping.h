@@ -4,6 +4,8 @@
 
 namespace rhodes {
 
+class CableRouter;
+
 /// Turns raised conditions into findings. Each condition goes beneath its likely cause, and causes of one
 /// sort that began together become one finding, which keeps its key while it shrinks.
 class Grouping {
@@ -30,6 +32,8 @@ public:
 private:
     std::vector<Group> m_groups;
     std::vector<AlarmKey> m_absorbed;
+    SitePtr m_routedSite;
+    std::shared_ptr<CableRouter> m_router; ///< Only while a tray is at fault.
 };
 
 } // namespace rhodes

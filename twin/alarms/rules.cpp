@@ -55,8 +55,8 @@ const TestKeys& testOf(const Yaml& entry)
 
 Reliance readReliance(const Yaml& value)
 {
-    static const Words words{"power", "coolant", "pumps", "fabric"};
-    return Reliance(1 + value.oneOf("network", words));
+    static const Words words{"host", "power", "coolant", "pumps", "fabric"};
+    return Reliance(value.oneOf("network", words));
 }
 
 /// A difference of temperatures is in kelvin, without the offset of the scale.

@@ -1,5 +1,7 @@
 #include "twin/causes/blame.h"
 
+#include "twin/site/route.h"
+
 #include <algorithm>
 
 namespace rhodes {
@@ -12,8 +14,9 @@ bool Fault::couldCause(Time symptom, bool byStrain) const
     return symptom >= since - latestReport && symptom <= until && (!byStrain || symptom <= since + longestStrain);
 }
 
-Blame::Blame(const Site& site, std::span<const Fault> faults, std::function<bool(ObjectId)> isSupplying)
-    : m_site(site), m_faults(faults), m_isSupplying(std::move(isSupplying))
+Blame::Blame(const Site& site, std::span<const Fault> faults, std::function<bool(ObjectId)> isSupplying,
+             CableRouter* router)
+    : m_site(site), m_faults(faults), m_isSupplying(std::move(isSupplying)), m_router(router)
 {
     for (std::uint32_t index = 0; index < faults.size(); ++index)
         m_faultOn[faults[index].object.index] = index;
@@ -27,9 +30,14 @@ Blame::FaultIndex Blame::cutOffBy(ObjectId object)
     if (const Kind kind = m_site.kind(object); kind == Kind::Gpu || kind == Kind::Link) {
         const FaultIndex host = stoppedBy(m_site.parent(object));
         const auto farEnd = host ? std::nullopt : m_site.farEnd(object);
-        return farEnd ? stoppedBy(*farEnd) : host;
+        if (!farEnd)
+            return host;
+        const FaultIndex far = stoppedBy(*farEnd);
+        return far ? far : cutTrayOf(object);
     }
     for (const Reliance way : {Reliance::Power, Reliance::Pumps, Reliance::Coolant}) {
+        if (way == Reliance::Pumps && strikesAllPumps(object))
+            continue;
         if (const FaultIndex fault = lossOf(dependenciesOf(m_site, object, way)))
             return fault;
     }
@@ -48,6 +56,12 @@ Blame::FaultIndex Blame::strainedBy(ObjectId object, Reliance way)
 {
     if (m_faults.empty())
         return {};
+    if (way == Reliance::Host) {
+        const ObjectId host = m_site.parent(object);
+        return m_site.kind(object) != Kind::Pump || strikesAllPumps(host) ? faultOn(host) : std::nullopt;
+    }
+    if (way == Reliance::Pumps && strikesAllPumps(object))
+        return {};
     if (const Kind kind = m_site.kind(object); (kind == Kind::Gpu || kind == Kind::Link) && way != Reliance::Fabric)
         object = m_site.parent(object);
     std::vector<ObjectId> upstream = dependenciesOf(m_site, object, way);
@@ -61,8 +75,10 @@ Blame::FaultIndex Blame::strainedBy(ObjectId object, Reliance way)
         }
     }
     FaultIndex latest;
-    for (const ObjectId next : upstream)
-        latest = later(latest, strainThrough(next));
+    for (const ObjectId next : upstream) {
+        const bool isLink = m_site.kind(next) == Kind::Link;
+        latest = later(latest, isLink ? faultOn(next) : strainThrough(next));
+    }
     return latest;
 }
 
@@ -87,10 +103,28 @@ Blame::FaultIndex Blame::faultOn(ObjectId object) const
     return found == m_faultOn.end() ? std::nullopt : found->second;
 }
 
+/// A fault of the whole unit, and not of its pumps, where none of them had failed before it.
+bool Blame::strikesAllPumps(ObjectId object) const
+{
+    const FaultIndex own = faultOn(object);
+    return own && std::ranges::all_of(dependenciesOf(m_site, object, Reliance::Pumps), [&](ObjectId pump) {
+               const FaultIndex fault = faultOn(pump);
+               return fault && m_faults[*fault].since >= m_faults[*own].since;
+           });
+}
+
+Blame::FaultIndex Blame::cutTrayOf(ObjectId link)
+{
+    FaultIndex latest;
+    for (const ObjectId tray : m_router ? m_router->trays(link) : std::span<const ObjectId>())
+        latest = later(latest, faultOn(tray));
+    return latest;
+}
+
 /// A stopped rack or hall stops all that is in it. A pump, though, is what its CDU stops for want of.
 Blame::FaultIndex Blame::faultAround(ObjectId object) const
 {
-    if (m_site.kind(object) == Kind::Pump)
+    if (m_site.kind(object) == Kind::Pump && !strikesAllPumps(m_site.parent(object)))
         object = m_site.parent(object);
     while (object != rootObject) {
         object = m_site.parent(object);
@@ -121,7 +155,7 @@ Blame::FaultIndex Blame::strainThrough(ObjectId object)
         FaultIndex latest = faultOn(object);
         if (latest)
             return latest;
-        for (const Reliance way : allReliances) {
+        for (const Reliance way : {Reliance::Power, Reliance::Coolant, Reliance::Pumps}) {
             for (const ObjectId next : dependenciesOf(m_site, object, way))
                 latest = later(latest, strainThrough(next));
         }

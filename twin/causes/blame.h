@@ -8,6 +8,8 @@
 
 namespace rhodes {
 
+class CableRouter;
+
 /// Something wrong with an object that others can suffer from.
 struct Fault {
     ObjectId object;
@@ -26,7 +28,9 @@ public:
     using FaultIndex = std::optional<std::uint32_t>;
 
     /// At most one fault for each object. `isSupplying` says whether a reserve is carrying load.
-    Blame(const Site& site, std::span<const Fault> faults, std::function<bool(ObjectId)> isSupplying);
+    /// Without a router, no link is blamed on a tray.
+    Blame(const Site& site, std::span<const Fault> faults, std::function<bool(ObjectId)> isSupplying,
+          CableRouter* router = nullptr);
 
     /// The fault that has left the object without something that it needs, its own apart. Where
     /// redundant feeds were lost one after another, it is the last.
@@ -41,6 +45,8 @@ private:
 
     FaultIndex remembered(Memo& memo, ObjectId object, const std::function<FaultIndex()>& find);
     FaultIndex faultOn(ObjectId object) const;
+    bool strikesAllPumps(ObjectId object) const;
+    FaultIndex cutTrayOf(ObjectId link);
     FaultIndex faultAround(ObjectId object) const;
     FaultIndex lossOf(std::vector<ObjectId> supplies);
     FaultIndex strainThrough(ObjectId object);
@@ -49,6 +55,7 @@ private:
     const Site& m_site;
     std::span<const Fault> m_faults;
     std::function<bool(ObjectId)> m_isSupplying;
+    CableRouter* m_router;
     Memo m_faultOn;
     Memo m_stopped;
     Memo m_strained;

@@ -62,7 +62,7 @@ std::vector<ObjectId> upstreamOf(const Site& site, ObjectId object, std::span<co
     for (const ObjectId host : dependenciesOf(site, object, Reliance::Host))
         visit(host, ways);
     for (std::size_t next = 0; next < found.size(); ++next) // NOLINT(modernize-loop-convert): it grows meanwhile
-        visit(found[next], allReliances);
+        visit(found[next], std::array{Reliance::Power, Reliance::Coolant, Reliance::Pumps});
     return found;
 }
 
@@ -83,6 +83,8 @@ std::vector<ObjectId> dependenciesOf(const Site& site, ObjectId object, Reliance
     case Reliance::Fabric:
         if (const auto end = site.farEnd(object))
             return {*end};
+        if (isOneOf(kind, {Kind::Server, Kind::Switch}))
+            return partsOf(site, object, Kind::Link);
     }
     return {};
 }

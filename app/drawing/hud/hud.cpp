@@ -4,6 +4,7 @@
 #include "app/drawing/hud/plate.h"
 #include "app/drawing/hud/subjects.h"
 #include "app/drawing/style.h"
+#include "render/picking.h"
 
 #include <algorithm>
 
@@ -132,7 +133,7 @@ private:
 };
 
 void addLabels(Arrangement& arrangement, Sprites& sprites, const render::View& view, const Troubles& troubles,
-               std::span<const Subject> alarms)
+               std::span<const Subject> alarms, bool isForWall)
 {
     std::vector<ObjectId> labelled;
     const auto label = [&](const Subject& subject, Plate::Style style) {
@@ -154,9 +155,30 @@ void addLabels(Arrangement& arrangement, Sprites& sprites, const render::View& v
     // Down among the racks, a landmark would point at something that they hide.
     if (!tags.empty() || view.camera.eye().z < 6)
         return;
-    const auto landmarks = landmarkSubjects(view);
+    auto landmarks = landmarkSubjects(view);
+    // A wall's labels are large enough to hide a row.
+    if (isForWall)
+        std::erase_if(landmarks, [&](const Subject& one) {
+            return site.kind(one.object) != Kind::Hall || site.count(Kind::Hall) == 1;
+        });
     for (const Subject& landmark : std::span(landmarks).first(std::min<std::size_t>(landmarks.size(), 2 * mostPlates)))
         label(landmark, Plate::Style::Landmark);
+}
+
+bool isAmongRacks(const render::View& view)
+{
+    return view.camera.eye().z < 3;
+}
+
+/// Down among the racks, a marker of something hidden would seem to mark what hides it.
+bool isInSight(const render::View& view, const Subject& subject)
+{
+    const Site& site = view.scene->site();
+    const ObjectId holder = site.enclosing(subject.object, Kind::Rack).value_or(subject.object);
+    if (!isAmongRacks(view))
+        return true;
+    const auto hit = render::pick(view, subject.pixel);
+    return hit && site.contains(holder, hit->object);
 }
 
 void addCallouts(Arrangement& arrangement, Sprites& sprites, const render::View& view,
@@ -167,9 +189,14 @@ void addCallouts(Arrangement& arrangement, Sprites& sprites, const render::View&
     for (const Callout& callout : callouts.first(std::min(callouts.size(), mostMarkers))) {
         const auto object = view.scene->site().find(callout.object);
         const auto subject = object ? subjectAt(view, *object) : std::nullopt;
-        if (subject && arrangement.addMarker(*subject, markerSprite(sprites, callout.priority)) &&
+        if (subject && isInSight(view, *subject) && arrangement.addMarker(*subject, markerSprite(sprites, callout.priority)) &&
             marked.size() < mostCalloutPlates)
             marked.emplace_back(*subject, Plate{Plate::Style::Alarm, callout.title, callout.detail, callout.priority});
+    }
+    // From near, a plate would hide what it is about.
+    if (isAmongRacks(view) && !marked.empty()) {
+        arrangement.addInCorner(plateSprite(sprites, marked.front().second), Qt::TopEdge);
+        marked.erase(marked.begin());
     }
     for (const auto& [subject, plate] : marked)
         arrangement.addPlate(subject, plate);
@@ -198,7 +225,7 @@ std::vector<HotSpot> Hud::decorate(render::View& view, const HudRequest& request
             if (alarms.size() < mostMarkers && arrangement.addMarker(alarm, markerSprite(m_sprites, alarm.severity)))
                 alarms.push_back(alarm);
     if (request.labels)
-        addLabels(arrangement, m_sprites, view, *request.troubles, alarms);
+        addLabels(arrangement, m_sprites, view, *request.troubles, alarms, request.wall.has_value());
     std::rotate(view.sprites.begin(), view.sprites.begin() + corners, view.sprites.end()); // The legend always shows.
     if (view.hovered && view.hovered != view.selected)
         arrangement.addBesideCursor(

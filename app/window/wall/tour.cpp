@@ -41,17 +41,14 @@ std::vector<std::function<void()>> Tour::stops() const
     for (QAction* view : m_savedViews->views())
         found.emplace_back([view] { view->trigger(); });
     const auto addStop = [&](ObjectId object) { found.emplace_back([this, object] { visit(object); }); };
-    if (const auto racks = site.objects(Kind::Rack); found.empty() && !racks.empty()) {
-        ObjectId allRacks = site.parent(racks.front());
-        while (!site.contains(allRacks, racks.back()))
-            allRacks = site.parent(allRacks);
-        addStop(allRacks);
+    if (found.empty() && site.count(Kind::Rack) > 0) {
+        addStop(rootObject);
         for (const ObjectId hall : site.objects(Kind::Hall)) {
             if (const auto gpus = site.under(hall, Kind::Gpu).count; gpus > 0 && gpus < site.count(Kind::Gpu))
                 addStop(hall);
         }
-        if (allRacks != rootObject && !site.data().provisional)
-            addStop(rootObject);
+        if (!site.data().provisional)
+            found.emplace_back([this] { m_stage.frame(rootObject); });
     }
     const AlarmListPtr& list = m_workspace.alarms().list();
     const auto open = list ? list->open() : std::span<const Alarm>();
@@ -85,12 +82,13 @@ void Tour::visit(ObjectId object) const
     m_stage.setChoices(choices);
     // From across a room, a rack says more than one part of it.
     object = site.enclosing(object, Kind::Rack).value_or(object);
-    if (const auto view = m_stage.view(); view && object != rootObject) {
-        const render::Camera home = render::homeView(*view->scene, view->size);
-        m_stage.navigator().flyTo(render::focusOn(*view->scene, object, home, view->size));
-    } else {
-        m_stage.frame(object);
-    }
+    const auto view = m_stage.view();
+    if (!view)
+        return;
+    const bool holdsRacks = site.kind(object) != Kind::Rack && !site.under(object, Kind::Rack).empty();
+    const render::Camera home = render::homeView(*view->scene, view->size);
+    m_stage.navigator().flyTo(holdsRacks ? render::racksView(*view->scene, object, view->size)
+                                         : render::focusOn(*view->scene, object, home, view->size));
 }
 
 void Tour::interrupt(const Alarm& alarm)

@@ -38,6 +38,8 @@ int runUntilStopped()
 ExitCode showWall(const Arguments& arguments)
 {
     const std::optional<std::string> subject = arguments.find("SITE|REC");
+    const Duration dwell = dwellOf(arguments);
+    const auto speed = double(arguments.integer("--speed", 1, 100000).value_or(1));
     Workspace workspace;
     if (!openFeeds(workspace, arguments, subject)) {
         if (!subject)
@@ -49,11 +51,13 @@ ExitCode showWall(const Arguments& arguments)
 
     std::optional<ScreenFiller> screens;
     std::optional<std::string> failure;
-    const Duration dwell = dwellOf(arguments);
     QObject::connect(&workspace, &Workspace::opened, &workspace, [&] {
         screens.emplace(arguments.all("--screen"),
                         [&](int number) { return std::make_unique<Wall>(workspace, dwell, number); });
-        QTimer::singleShot(0, &workspace.clock(), &Clock::play);
+        QTimer::singleShot(0, &workspace, [&] {
+            workspace.clock().setSpeed(workspace.live() ? 1 : speed);
+            workspace.clock().play();
+        });
     });
     QObject::connect(&workspace, &Workspace::failed, &workspace, [&](const QString& message) {
         if (workspace.isOpen()) {
@@ -114,6 +118,7 @@ Command wallCommand()
         "wall", "Show the NOC wall, full screen",
         withLiveOptions({{"SITE|REC", "", "The site that the feeds are of; without feeds, what to simulate or replay"},
                          {"--scenario", "S", "A built-in scenario or a scenario file, for a drill"},
+                         {"--speed", "N", "How many times faster than life to simulate or replay"},
                          {"--screen", "NAME", "A monitor's name or number, or all", Option::Form::Repeated},
                          {"--dwell", "DURATION", "How long the tour stays at each view; 20s by default"},
                          {"--quiet", "", "Do not sound new alarms", Option::Form::Flag}}),

@@ -9,6 +9,7 @@
 #include "app/workspace/alarm_desk.h"
 #include "app/workspace/kpis.h"
 #include "app/workspace/live_source.h"
+#include "app/workspace/ranking.h"
 #include "app/workspace/workspace.h"
 #include "render/overlay.h"
 #include "twin/core/text.h"
@@ -40,13 +41,17 @@ QString quantityText(double value, const Metric& metric)
     return toQString(formatQuantity(value, metric.unit).joined());
 }
 
-/// "GPU temperature, highest", or the place that it is of.
+/// "Hottest GPU", "GPU load", or the place that it is of.
 QString chartTitle(const Site& site, const Metric& metric, ObjectId object)
 {
-    if (object != rootObject)
-        return shortPathOf(site, object, 2) + ' ' + shortTitleOf(metric).toLower();
-    const bool isRolledUp = site.count(metric.kind) > 1 && metric.rollUp != Aggregate::Sum;
-    return toQString(metric.title) + (isRolledUp ? ", " + aggregateWord(metric.rollUp) : "");
+    if (object != rootObject) {
+        const bool isPart = site.kind(site.parent(object)) == Kind::Server || site.kind(object) == Kind::Cdu;
+        return shortPathOf(site, object, isPart ? 2 : 1) +
+               (metric.unit == "°C" ? "" : ' ' + shortTitleOf(metric).toLower());
+    }
+    const bool isHottest =
+        metric.unit == "°C" && metric.rollUp == Aggregate::Max && metric.name.ends_with(".temperature");
+    return isHottest ? QObject::tr("Hottest %1").arg(toQString(kindNoun(metric.kind))) : toQString(metric.title);
 }
 
 } // namespace
@@ -69,7 +74,9 @@ void WallPainter::paintHeader(const QRectF& box, const QString& notice)
     room.setRight(paintFreshness(room) - 28);
     icon("logo").paint(&m_painter, QRect(int(box.left()), 24, 36, 36));
     room.setLeft(box.left() + 52);
-    const QString title = toQString(m_workspace.site().title());
+    const QString title = m_workspace.site().data().provisional
+                              ? toQString(counted(m_workspace.site().count(Kind::Server), "host", "hosts"))
+                              : toQString(m_workspace.site().title());
     room.setLeft(room.left() + paintText(m_painter, room, title, boldFont(34), ink::primary) + 16);
     QStringList words;
     for (const std::string& caveat : m_workspace.source().caveats())
@@ -170,7 +177,8 @@ void WallPainter::paintKpi(const QRectF& box, MetricId metric)
     const Summary summary = frame.column(metric).summarise({0, frame.site().count(kind)}, frame.time());
     paintCardGround(box);
     const QRectF top = lineIn(box, 12, 28);
-    const double used = paintText(m_painter, top, toQString(kpi.title), regularFont(22), ink::secondary);
+    const QString title = kind == Kind::Battery ? QObject::tr("Battery") : toQString(kpi.title);
+    const double used = paintText(m_painter, top, title, regularFont(22), ink::secondary);
     QString context = toQString(kpi.context);
     if (summary.stale > 0 || reading.quality == Quality::Partial)
         context = toQString(withThousands(summary.stale > 0 ? summary.stale : summary.total - summary.fresh)) +
@@ -266,10 +274,13 @@ void WallPainter::paintChart(const QRectF& box, const Series& series)
     m_painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), ink::divider);
     const auto trend = m_trends.find(series);
     auto values = trend ? valueRange(*trend, m_series.times, metric) : std::nullopt;
-    if (!values)
+    if (!values || trend->from > m_series.times.to)
         return;
-    paintText(m_painter, foot, quantityText(values->low, metric) + " – " + quantityText(values->high, metric),
+    const QuantityText low = formatQuantity(values->low, metric.unit);
+    const QuantityText high = formatQuantity(values->high, metric.unit);
+    paintText(m_painter, foot, toQString((low.unit == high.unit ? low.number : low.joined()) + " – " + high.joined()),
               regularFont(18), ink::muted, Qt::AlignHCenter);
+    values->low -= (values->high - values->low) / 8;
     const ChartAxes axes{area, m_series.times, *values};
     // A total over fewer objects would pass for a fall, so such times are hatched like gaps.
     const double usual = std::ranges::max(trend->buckets, {}, &TrendBucket::coverage).coverage;
@@ -283,9 +294,16 @@ void WallPainter::paintChart(const QRectF& box, const Series& series)
             paintHatch({QPointF(axes.x(from), area.top()), QPointF(axes.x(to), area.bottom())}, 0.5);
         first = end;
     }
-    paintTrend(m_painter, *trend, axes, 2.5);
+    // The buffer is a moment behind, and the present value stands for that moment.
+    Trend line = *trend;
+    line.buckets.resize(std::size_t(std::max<std::int64_t>(0, (m_series.times.to - line.from) / line.width) + 1));
+    for (std::size_t index = line.buckets.size();
+         reading.isCurrent() && index-- > 0 && line.buckets[index].isGap() && line.rangeOf(index).to > settled;)
+        line.buckets[index] = {reading.value, reading.value, reading.value};
+    values = {std::fmin(values->low, reading.value), std::fmax(values->high, reading.value)};
+    paintTrend(m_painter, line, {area, m_series.times, *values}, 2.5);
     if (reading.isCurrent()) {
-        const double level = std::clamp(axes.y(reading.value), area.top(), area.bottom());
+        const double level = ChartAxes{area, m_series.times, *values}.y(reading.value);
         paintPlate(m_painter, {area.right() - 4.5, level - 4.5, 9, 9}, ink::primary, Qt::NoPen, 4.5);
     }
 }
@@ -364,6 +382,7 @@ void WallPainter::paintAlarms(const QRectF& box)
         m_painter.fillRect(QRectF(box.left(), top - 1, box.width(), 1), ink::divider);
         ++shown;
     }
+    paintHottest({QPointF(box.left(), top), box.bottomRight() - QPointF(0, footHeight - 8)});
     QRectF foot = lineIn(box, box.height() - footHeight, footHeight);
     foot.setRight(foot.right() -
                   paintText(m_painter, foot, putAsideText(*list), regularFont(18), ink::secondary, Qt::AlignRight));
@@ -375,6 +394,30 @@ void WallPainter::paintAlarms(const QRectF& box)
         foot.setLeft(foot.left() + 29);
         foot.setLeft(foot.left() + paintText(m_painter, foot, QString("+%1").arg(more), boldFont(20), ink::primary) +
                      14);
+    }
+}
+
+/// At the foot of whatever room the alarms leave.
+void WallPainter::paintHottest(const QRectF& room)
+{
+    constexpr double lineHeight = 36;
+    const int fitting = std::min(5, int(room.height() / lineHeight) - 2);
+    if (fitting < 3)
+        return;
+    const MetricId metric = builtinMetric("gpu.temperature");
+    const Frame& frame = *m_workspace.frame();
+    const Ranking hottest = rank(frame, metric, rootObject, true, fitting);
+    if (hottest.objects.empty())
+        return;
+    QRectF line = lineIn(room, room.height() - lineHeight * double(hottest.objects.size() + 1), lineHeight);
+    paintText(m_painter, line, QObject::tr("Hottest GPUs"), boldFont(20), ink::secondary);
+    for (const ObjectId gpu : hottest.objects) {
+        line.translate(0, lineHeight);
+        const double used =
+            paintText(m_painter, line, quantityText(read(frame, metric, gpu).value, frame.metrics()[metric]),
+                      regularFont(22), ink::primary, Qt::AlignRight);
+        paintText(m_painter, line.adjusted(0, 0, -used - 12, 0), toQString(portableName(frame.site(), gpu)),
+                  regularFont(22), ink::secondary, Qt::AlignLeft, Qt::ElideLeft);
     }
 }
 

@@ -52,6 +52,7 @@ private:
     void paintHealthBar(const QRectF& bar, Kind kind);
     void paintRangeBar(const QRectF& bar, MetricId metric);
     void paintChart(const QRectF& box, const Series& series);
+    void paintHottest(const QRectF& room);
     void paintCalm(const QRectF& box);
     void paintCardGround(const QRectF& box);
     void paintHatch(const QRectF& box, double opacity = 1);

@@ -151,7 +151,7 @@ AlarmList loadAlarms(const std::filesystem::path& file)
             throw Error("it is not JSON");
         fromJson(document.object(), saved);
     } catch (const Error& error) {
-        throw Error(file.string() + " is damaged (" + error.what() + "); remove it to start without its alarms");
+        throw Error(file.string() + " is damaged: " + error.what());
     }
     return {.alarms = std::move(saved.alarms),
             .decisions = std::move(saved.decisions),
