@@ -128,7 +128,7 @@ ObjectEvents eventsOf(const Recording& recording, const Site& site, ObjectId obj
             continue;
         if (result.recent.size() < eventsPerObject)
             result.recent.push_back(recent.told(event, 0));
-        if (result.causeChain.empty() && event.severity != Severity::Info) {
+        if (result.causeChain.empty() && event.severity != Severity::Info && !event.type.starts_with("alarm_")) {
             const std::vector<const Event*> chain = recent.chainFrom(event);
             for (const Event* link : chain | std::views::reverse)
                 result.causeChain.push_back(recent.told(*link, int(result.causeChain.size())));

@@ -2,6 +2,7 @@
 #include "tests/support/program.h"
 #include "tests/support/test_suite.h"
 #include "twin/alarms/handover.h"
+#include "twin/simulator/simulator.h"
 #include "twin/site/provisional.h"
 
 namespace rhodes::test {
@@ -96,6 +97,44 @@ private Q_SLOTS:
         const QString links = QString::number(plant.site->linksInto(spine).size());
         QCOMPARE(plant.lines(), QStringList({"P1 CDU without flow: 64 GPUs too hot",
                                              "P2 Switch down: " + links + " links down", "P2 GPU down"}));
+    }
+
+    void aFaultThatGrowsWorseIsNeverBackToNormal()
+    {
+        Plant plant;
+        plant.setHealth(Plant::array + "/rack-1/cdu", Health::Degraded);
+        plant.run(10min, 10s);
+        QCOMPARE(plant.lines(), QStringList{"P3 CDU degraded: 2 pumps degraded"});
+        plant.set("cdu.health", Plant::array + "/rack-1", double(Health::Down));
+        plant.run(2s);
+        QCOMPARE(plant.lines(), QStringList{"P1 CDU down: 2 pumps degraded"});
+    }
+
+    void aSimulatedIncidentIsOneAlarm_data()
+    {
+        QTest::addColumn<QString>("object");
+        QTest::addColumn<QString>("start");
+        QTest::newRow("tray") << "building/hall-1/tray-1" << "P2 Cable tray down: ";
+        QTest::newRow("CDU") << "building/hall-1/array-2/rack-3/cdu" << "P1 CDU down: ";
+        QTest::newRow("leaf") << "building/hall-1/network-1/leaf-2" << "P2 Switch down: ";
+        QTest::newRow("bus") << "power/bus" << "P1 Switchgear bus down: 1,024 GPUs down";
+    }
+
+    void aSimulatedIncidentIsOneAlarm()
+    {
+        QFETCH(QString, object);
+        QFETCH(QString, start);
+        Plant plant;
+        Simulator simulator(plant.site, {}, {.start = plant.now, .step = 5s, .randomFaults = false});
+        simulator.intervene({.object = plant.site->resolve(object.toStdString()), .at = 1min});
+        while (simulator.now() < plant.now + 8min) {
+            simulator.step();
+            plant.engine->update(simulator.frame(plant.engine->metrics()));
+        }
+        QVERIFY2(plant.engine->list()->open().size() == 1, qPrintable(plant.lines().join('\n')));
+        VERIFY_CONTAINS(plant.lines().first(), start);
+        QCOMPARE(plant.first().object, object.toStdString());
+        QVERIFY(plant.first().isSimulated);
     }
 
     void anOldFaultExplainsNothingNew()

@@ -96,12 +96,15 @@ private:
             return std::tuple(member.object, Time::max() - member.condition->until, -int(ruleOf(member).effect),
                               member.watch);
         });
-        m_members.erase(std::ranges::unique(m_members, {}, &Member::object).begin(), m_members.end());
         std::vector<Fault> faults;
-        faults.reserve(m_members.size());
-        for (const Member& member : m_members)
-            faults.push_back(
-                {member.object, ruleOf(member).effect == Effect::Stops, member.since(), member.condition->until});
+        for (const Member& member : m_members) {
+            if (faults.empty() || faults.back().object != member.object)
+                faults.push_back(
+                    {member.object, ruleOf(member).effect == Effect::Stops, member.since(), member.condition->until});
+            else if (member.condition->until >= faults.back().since)
+                faults.back().ailingSince = std::min(faults.back().ailingSince, member.since());
+        }
+        m_members.erase(std::ranges::unique(m_members, {}, &Member::object).begin(), m_members.end());
         return faults;
     }
 
@@ -280,13 +283,23 @@ Finding describeCluster(const Frame& frame, std::span<const Watch> watches, Clus
     return finding;
 }
 
-bool stillStands(const Site& site, const Watch& watch, const Grouping::Group& group)
+/// Some of its conditions last, or have turned into a worse state, as from degraded to down.
+bool stillStands(const Site& site, std::span<const Watch> watches, const Grouping::Group& group, Time ended)
 {
+    const Rule& rule = watches[group.watch].rule();
     const auto place = site.find(group.place);
-    const Range range = place ? site.under(*place, watch.rule().kind) : Range();
-    return std::ranges::any_of(watch.conditions(), [&](const Condition& one) {
-        return one.isRaised && range.contains(one.index) && one.since >= group.first && one.since <= group.last;
-    });
+    const Range range = place ? site.under(*place, rule.kind) : Range();
+    const auto anyBegan = [&](const Watch& watch, Time first, Time last) {
+        return std::ranges::any_of(watch.conditions(), [&](const Condition& one) {
+            return range.contains(one.index) && one.since >= first && one.since <= last;
+        });
+    };
+    return anyBegan(watches[group.watch], group.first, group.last) ||
+           std::ranges::any_of(watches, [&](const Watch& other) {
+               const bool isWorse = rule.test == Rule::Test::Is && other.rule().test == rule.test &&
+                                    other.rule().metric == rule.metric && other.rule().limit.number > rule.limit.number;
+               return isWorse && anyBegan(other, ended, Time::max());
+           });
 }
 
 } // namespace
@@ -336,10 +349,11 @@ std::vector<Finding> Grouping::find(const Frame& frame, std::span<const Watch> w
             continue;
         if (watches[old.watch].awaits(old.place))
             groups.push_back(old);
-        else if (stillStands(site, watches[old.watch], old))
+        else if (stillStands(site, watches, old, m_lastTime))
             m_absorbed.push_back(old.key);
     }
     m_groups = std::move(groups);
+    m_lastTime = frame.time();
     return findings;
 }
 

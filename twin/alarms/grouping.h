@@ -32,6 +32,7 @@ public:
 private:
     std::vector<Group> m_groups;
     std::vector<AlarmKey> m_absorbed;
+    Time m_lastTime;
     SitePtr m_routedSite;
     std::shared_ptr<CableRouter> m_router; ///< Only while a tray is at fault.
 };

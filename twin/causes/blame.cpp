@@ -11,7 +11,7 @@ bool Fault::couldCause(Time symptom, bool byStrain) const
     // A slow feed can report a cause after its effect. A strain that has been borne for long explains nothing new.
     constexpr Duration latestReport = std::chrono::minutes(2);
     constexpr Duration longestStrain = std::chrono::minutes(30);
-    return symptom >= since - latestReport && symptom <= until && (!byStrain || symptom <= since + longestStrain);
+    return symptom >= ailingSince - latestReport && symptom <= until && (!byStrain || symptom <= since + longestStrain);
 }
 
 Blame::Blame(const Site& site, std::span<const Fault> faults, std::function<bool(ObjectId)> isSupplying,
@@ -109,7 +109,7 @@ bool Blame::strikesAllPumps(ObjectId object) const
     const FaultIndex own = faultOn(object);
     return own && std::ranges::all_of(dependenciesOf(m_site, object, Reliance::Pumps), [&](ObjectId pump) {
                const FaultIndex fault = faultOn(pump);
-               return fault && m_faults[*fault].since >= m_faults[*own].since;
+               return fault && m_faults[*fault].since >= m_faults[*own].ailingSince;
            });
 }
 

@@ -16,6 +16,7 @@ struct Fault {
     bool stops = false; ///< It supplies nothing. Otherwise it only strains what it supplies.
     Time since;
     Time until = Time::max();
+    Time ailingSince = since; ///< Earlier, where it grew out of a lesser fault.
 
     /// Whether the times allow it to have caused what began at `symptom`.
     bool couldCause(Time symptom, bool byStrain) const;

@@ -189,7 +189,8 @@ void addCallouts(Arrangement& arrangement, Sprites& sprites, const render::View&
     for (const Callout& callout : callouts.first(std::min(callouts.size(), mostMarkers))) {
         const auto object = view.scene->site().find(callout.object);
         const auto subject = object ? subjectAt(view, *object) : std::nullopt;
-        if (subject && isInSight(view, *subject) && arrangement.addMarker(*subject, markerSprite(sprites, callout.priority)) &&
+        if (subject && isInSight(view, *subject) &&
+            arrangement.addMarker(*subject, markerSprite(sprites, callout.priority)) &&
             marked.size() < mostCalloutPlates)
             marked.emplace_back(*subject, Plate{Plate::Style::Alarm, callout.title, callout.detail, callout.priority});
     }

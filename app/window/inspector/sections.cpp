@@ -160,8 +160,9 @@ void Sections::addValues(Trends& trends, const std::function<void(MetricId)>& ch
     const TimeRange recent = trends.wantRecent(series);
 
     QStringList aside;
-    if (const SourceMode mode = m_workspace.source().mode; mode != SourceMode::ReplayOfBoth)
-        aside << (mode == SourceMode::ReplayOfMeasured ? "measured" : "simulated");
+    if (const SourceMode mode = m_workspace.source().mode;
+        mode != SourceMode::ReplayOfBoth && mode != SourceMode::LiveOfBoth)
+        aside << (m_workspace.source().isMeasured() ? "measured" : "simulated");
     if (!series.empty())
         aside << "last " + toQString(formatDuration(recent.length())).section(' ', 0, 1);
     m_rows.push_back(headingRow("Values", aside.join(" · ")));

@@ -43,6 +43,8 @@ SavedViews::SavedViews(Workspace& workspace, Stage& stage, QWidget* parent)
             save(name);
     });
     connect(&workspace, &Workspace::opened, this, &SavedViews::refill);
+    if (workspace.isOpen())
+        refill();
 }
 
 void SavedViews::save(const QString& name)

@@ -61,6 +61,10 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
             Q_EMIT menuAsked(*object, position);
         }
     });
+    if (workspace.isOpen()) {
+        workspace.need(this, render::metricsToDraw(workspace.overlay()));
+        buildScene();
+    }
 }
 
 std::optional<render::View> Stage::view() const

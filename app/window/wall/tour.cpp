@@ -68,6 +68,8 @@ void Tour::advance()
         m_timer.start(sceneBuildsMs);
         return;
     }
+    // Until its camera has been moved, a stage keeps putting it back at home.
+    m_stage.navigator().jumpTo(m_stage.navigator().camera());
     if (const auto all = stops(); !all.empty())
         all[m_next++ % all.size()]();
     m_timer.start(m_dwell);

@@ -26,6 +26,7 @@ public:
     /// Gives the wall time to close its files.
     ~Watchdog() override;
 
+    bool hasDrawn() const { return m_lastHeard.isValid(); }
     bool isCovering() const { return m_covers.has_value(); }
     qint64 wallProcessId() const { return m_wall.processId(); }
 

@@ -1,0 +1,1 @@
+rhodes_target(soak_wall PROGRAM LINKS rhodes_window)
