@@ -120,6 +120,7 @@ LiveSource::LiveSource(LiveOptions options) : m_options(std::move(options))
                                        }});
 
     const Time now = m_feeds->now();
+    m_news.recording = m_feeds->recording();
     for (const std::string& text : setAside) {
         if (!text.empty())
             m_feeds->raise({.time = now, .type = "file_set_aside", .severity = Severity::Warning, .text = text});
@@ -209,7 +210,10 @@ void LiveSource::take(const LiveUpdate& update)
     m_alarms->take(update);
     const auto alertmanager = m_alarms->alertmanagerStatus();
     const Frame& frame = *update.frame;
+    const RecordingPtr stored = m_feeds->recording();
     const std::scoped_lock lock(m_mutex);
+    if (stored)
+        m_news.recording = stored;
     for (MetricId metric; metric.index < frame.metrics().all().size(); ++metric.index) {
         const auto place = std::ranges::lower_bound(m_news.offered, metric);
         if (!frame.column(metric).empty() && (place == m_news.offered.end() || *place != metric))

@@ -27,6 +27,7 @@ struct LiveNews {
     std::vector<FeedStatus> feeds;
     std::optional<FeedStatus> alertmanager;
     AlarmListPtr alarms;
+    RecordingPtr recording; ///< Another one after the buffer was reopened, as when a full disk has room again.
     /// When the feeds last gave a frame, and when the alarms last took one.
     std::chrono::steady_clock::time_point updated = std::chrono::steady_clock::now();
     std::chrono::steady_clock::time_point evaluated = updated;
@@ -55,7 +56,7 @@ public:
     SourceInfo info() const override;
     Extent extent() const override { return news().extent; }
     std::vector<MetricId> offered() const override { return news().offered; }
-    RecordingPtr recording() const override { return m_feeds->recording(); }
+    RecordingPtr recording() const override { return news().recording; }
     FramePtr frameAt(Time time, std::span<const MetricId> metrics) override;
     Time stepFrom(Time time, int steps) const override;
 

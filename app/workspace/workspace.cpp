@@ -189,7 +189,8 @@ void Workspace::takeLiveNews()
 {
     if (!m_live)
         return;
-    *m_liveNews = m_live->news();
+    if (std::exchange(*m_liveNews, m_live->news()).recording != m_liveNews->recording)
+        m_history->setRecording(m_liveNews->recording);
     m_source.mode = m_liveNews->mode();
     m_source.caption = m_liveNews->caption();
     m_clock.setExtent(m_liveNews->extent);

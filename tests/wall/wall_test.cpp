@@ -181,8 +181,8 @@ private Q_SLOTS:
 
     void theHalfHourAroundAnUrgentAlarmIsKept()
     {
-        m_fleet.hostCount = 32;
-        m_fleet.hotHostCount = 32;
+        m_fleet.hostCount = 40;
+        m_fleet.hotHostCount = 40;
         pass(1min);
         QCOMPARE(firstAlarm().priority, Priority::Urgent);
         const Time raised = firstAlarm().announced;
@@ -206,7 +206,7 @@ private Q_SLOTS:
         m_fleet.isSilent = true;
         pass(3min);
         QCOMPARE(firstAlarm().title, "Feed silent");
-        QCOMPARE(firstAlarm().consequences.at(0).text, "256 GPUs not reporting");
+        QCOMPARE(firstAlarm().consequences.at(0).text, "320 GPUs not reporting");
         QCOMPARE(m_workspace->liveNews()->dataAge(), std::nullopt);
         QVERIFY(soon([&] { return scenePixelsOf(61) == 0; }));
         QVERIFY(soon([&] { return pixelsOf(ink::dataQuality, {480, 0, 480, 50}) > 100; }));
@@ -266,10 +266,8 @@ private Q_SLOTS:
     void aFrozenWallIsCoveredAndRestarted()
     {
         const auto exporter = Server::of(programPath(), {"simulate", "demo", "--serve", "{address}"});
-        qputenv("RHODES_WALL_IS_WATCHED", "1");
         const Watchdog watchdog(programPath(), {"wall", "--quiet", "--scrape", exporter->url().c_str()}, {},
                                 {.coverAfter = 2s, .restartAfter = 3s});
-        qunsetenv("RHODES_WALL_IS_WATCHED");
         const QRect corner(0, 0, 600, 300);
         QVERIFY(soon([&] { return watchdog.hasDrawn(); }));
         const qint64 frozen = watchdog.wallProcessId();

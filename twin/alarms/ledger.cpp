@@ -59,7 +59,7 @@ void Ledger::take(std::vector<Finding> findings, const std::function<Absence(con
             note("alarm_returned", alarm, "Back to normal", now);
         } else if (absence == Absence::Absorbed) {
             note("alarm_suppressed", alarm, "Now part of another alarm", now);
-            cutShort(Acknowledge, alarm.key, now);
+            withdraw(Acknowledge, alarm.key, now);
             m_alarms.erase(entry);
         }
     }
@@ -69,7 +69,7 @@ void Ledger::raise(Finding finding, Time now)
 {
     // An acknowledgement of the last occurrence does not cover this one.
     if (const Decision* last = inForce(Acknowledge, finding.key, now); last && last->isEnded)
-        cutShort(Acknowledge, finding.key, now);
+        withdraw(Acknowledge, finding.key, now);
     Alarm& alarm = m_alarms[finding.key];
     alarm = Alarm{std::move(finding)};
     alarm.announced = now;
@@ -87,8 +87,8 @@ void Ledger::revise(Alarm& alarm, Finding finding, Time now)
     const bool isLarger = alarm.count >= muchMore && alarm.state != AlarmState::Unacknowledged;
     const bool isNewHere = alarm.decision && alarm.decision->at < alarm.announced && now < alarm.announced + catchingUp;
     if ((isGraver || isLarger) && !isNewHere && alarm.state != AlarmState::OutOfService) {
-        cutShort(Acknowledge, alarm.key, now);
-        cutShort(Shelve, alarm.key, now);
+        withdraw(Acknowledge, alarm.key, now);
+        withdraw(Shelve, alarm.key, now);
         alarm.state = AlarmState::Unacknowledged;
         alarm.announced = now;
         judge(alarm);
@@ -121,7 +121,7 @@ void Ledger::end(Decision::Action action, const AlarmKey& key, const std::string
     if (const Decision* decision = inForce(action, key, now)) {
         noteDecision(action == Shelve ? "alarm_unshelved" : "maintenance_ended", *decision,
                      fmt::format("{} by {}", action == Shelve ? "Unshelved" : "Maintenance ended", by), now);
-        cutShort(action, key, now);
+        withdraw(action, key, now);
     }
 }
 
@@ -151,7 +151,7 @@ bool Ledger::settle(Alarm& alarm, const Decision* maintenance, Time now)
     if (aside) {
         alarm.state = maintenance ? AlarmState::OutOfService : AlarmState::Shelved;
         alarm.decision = *aside;
-        cutShort(Acknowledge, alarm.key, now);
+        withdraw(Acknowledge, alarm.key, now);
     } else if (acknowledgement) {
         alarm.state = AlarmState::Acknowledged;
         alarm.decision = *acknowledgement;
@@ -214,6 +214,12 @@ void Ledger::cutShort(Decision::Action action, const AlarmKey& key, Time until)
         found->second.until = std::min(found->second.until, until);
         found->second.isEnded = true;
     }
+}
+
+void Ledger::withdraw(Decision::Action action, const AlarmKey& key, Time now)
+{
+    // With a margin, lest a clock that is set back a little revive it.
+    cutShort(action, key, now - catchingUp);
 }
 
 void Ledger::forgetOld(Time now)

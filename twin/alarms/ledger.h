@@ -40,6 +40,7 @@ private:
     bool settle(Alarm& alarm, const Decision* maintenance, Time now);
     const Decision* inForce(Decision::Action action, const AlarmKey& key, Time now) const;
     void cutShort(Decision::Action action, const AlarmKey& key, Time until);
+    void withdraw(Decision::Action action, const AlarmKey& key, Time now);
     void forgetOld(Time now);
     void note(std::string type, const Alarm& alarm, std::string_view words, Time now);
     void noteDecision(std::string type, const Decision& decision, std::string_view words, Time now);

@@ -13,9 +13,6 @@
 namespace rhodes {
 namespace {
 
-/// Set for the process that a watchdog starts.
-constexpr const char* watchedVariable = "RHODES_WALL_IS_WATCHED";
-
 Duration dwellOf(const Arguments& arguments)
 {
     const Duration dwell = parseDuration(arguments.find("--dwell").value_or("20s"));
@@ -94,7 +91,6 @@ ExitCode watchWall(const Arguments& arguments)
         words << "--" << QString::fromStdString(*subject);
     if (const std::string missing = missingScreens(arguments.all("--screen")); !missing.empty())
         printMessage("rhodes: " + missing);
-    qputenv(watchedVariable, "1");
     const Watchdog watchdog(QCoreApplication::applicationFilePath(), words, arguments.all("--screen"));
     QObject::connect(&watchdog, &Watchdog::ended, &QCoreApplication::exit);
     return runUntilStopped() == 0 ? ExitCode::Success : ExitCode::Failure;

@@ -49,6 +49,9 @@ Watchdog::Watchdog(const QString& program, const QStringList& arguments, std::ve
                    WatchdogLimits limits)
     : m_screens(std::move(screens)), m_limits(limits)
 {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(watchedVariable, "1");
+    m_wall.setProcessEnvironment(environment);
     m_wall.setProgram(program);
     m_wall.setArguments(arguments);
     m_wall.setProcessChannelMode(QProcess::ForwardedErrorChannel);

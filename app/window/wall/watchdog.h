@@ -10,6 +10,9 @@
 
 namespace rhodes {
 
+/// Set for the process that a watchdog starts.
+inline constexpr const char* watchedVariable = "RHODES_WALL_IS_WATCHED";
+
 struct WatchdogLimits {
     Duration coverAfter = std::chrono::seconds(4);
     Duration restartAfter = std::chrono::seconds(20);

@@ -87,7 +87,9 @@ Decision toDecision(const QJsonObject& silence, Decision::Action action, AlarmKe
     std::string comment = textOf(silence["comment"]);
     if (const std::string_view start = commentStarts[std::size_t(action)]; comment.starts_with(start))
         comment = trimmed(std::string_view(comment).substr(start.size()));
-    return {action, std::move(key), at, timeOf(silence["endsAt"]), textOf(silence["createdBy"]), comment};
+    // One that has expired is over here too, even if the server's clock is somewhat ahead.
+    const Duration lead = isExpired(silence) ? 1min : 0min;
+    return {action, std::move(key), at, timeOf(silence["endsAt"]) - lead, textOf(silence["createdBy"]), comment};
 }
 
 /// Empty for the silence of another tool, or of another site.
