@@ -138,7 +138,7 @@ void MainWindow::addViewMenu()
     menu->addSeparator();
     menu->addMenu(tr("&Beside the scene"))->addActions(m_workbench->companions().choices());
     menu->addMenu(tr("&Panels"))->addActions(m_workbench->panelSwitches());
-    menu->addAction(tr("&Reset the layout"), m_workbench, &Workbench::resetLayout);
+    menu->addAction(tr("&Reset the layout"), m_workbench, &Workbench::resetLayout)->setObjectName("resetLayout");
     m_siteActions << menu->actions().mid(1);
     menu->addAction(tr("F&ull screen"), Qt::Key_F11, this,
                     [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });

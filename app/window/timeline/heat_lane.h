@@ -11,6 +11,7 @@ public:
     explicit HeatLane(Workspace& workspace);
 
     int leastHeight() const override { return m_rows.empty() ? 0 : 128; }
+    bool dimsFuture() const override { return false; }
     void want(TimeRange times, int pixels) override;
     void paint(QPainter& painter, const ChartAxes& axes) const override;
     void paintLabel(QPainter& painter, const QRectF& box) const override;

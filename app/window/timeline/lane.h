@@ -18,6 +18,8 @@ public:
     virtual int leastHeight() const = 0;
     /// Whether it takes a share of the height to spare.
     virtual bool stretches() const { return true; }
+    /// Not where its colours are data, which must match their key.
+    virtual bool dimsFuture() const { return true; }
     /// Asks for what these times hold. It costs nothing where nothing has changed.
     virtual void want(TimeRange times, int pixels) = 0;
     virtual void paint(QPainter& painter, const ChartAxes& axes) const = 0;

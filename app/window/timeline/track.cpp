@@ -206,6 +206,10 @@ void Track::paintEvent(QPaintEvent* /*event*/)
     }
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_backdrop);
+    for (const auto& [lane, band] : shownLanes()) {
+        if (lane->dimsFuture())
+            dimFuture(painter, band, std::min(clock.time(), clock.extent().last));
+    }
     if (workspace().isOpen())
         paintCursors(painter, shown, clock);
 }

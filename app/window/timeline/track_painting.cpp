@@ -23,8 +23,8 @@ QString cursorLabel(const ChartAxes& axes, const Clock& clock, Time time)
     return timeLabel(clock, time, Duration(isFine ? 1 : 1000));
 }
 
-/// Gives the plate that holds the label. Empty where the time is out of view.
-QRectF paintCursor(QPainter& painter, const ChartAxes& axes, Time time, const QString& label, const QColor& colour)
+/// Gives the plate that holds the label, which keeps to its side of `other`. Empty where the time is out of view.
+QRectF paintCursor(QPainter& painter, const ChartAxes& axes, Time time, std::optional<Time> other, const QString& label, const QColor& colour)
 {
     if (time < axes.times.from || time > axes.times.to)
         return {};
@@ -34,7 +34,13 @@ QRectF paintCursor(QPainter& painter, const ChartAxes& axes, Time time, const QS
     QString widest = label;
     std::ranges::replace_if(widest, [](QChar letter) { return letter.isDigit(); }, '0');
     const double width = textWidth(widest, boldFont(11)) + 14;
-    const QRectF plate(std::max(0.0, std::min(x - width / 2, axes.area.right() + scaleGutter - 4 - width)), 3, width,
+    double left = x - width / 2;
+    if (other) {
+        const double halfway = (x + axes.x(*other)) / 2;
+        const bool isLeft = time < *other || (time == *other && colour != ink::accent);
+        left = isLeft ? std::min(left, halfway - width - 1) : std::max(left, halfway + 1);
+    }
+    const QRectF plate(std::max(0.0, std::min(left, axes.area.right() + scaleGutter - 4 - width)), 3, width,
                        18);
     paintPlate(painter, plate, colour, Qt::NoPen, 4);
     paintText(painter, plate, label, boldFont(11), ink::base, Qt::AlignHCenter);
@@ -81,6 +87,13 @@ void paintMarkers(QPainter& painter, const ChartAxes& axes, std::span<const Even
     }
 }
 
+void dimFuture(QPainter& painter, const ChartAxes& band, Time now)
+{
+    QRectF future = band.area.adjusted(0, 1, 0, 0);
+    future.setLeft(std::round(std::clamp(band.x(now), band.area.left(), band.area.right())));
+    painter.fillRect(future, translucent(ink::panel, 0.5F));
+}
+
 void paintCursors(QPainter& painter, const ChartAxes& axes, const Clock& clock)
 {
     const auto between = [&](Time one, Time other, double top, double bottom) {
@@ -90,8 +103,6 @@ void paintCursors(QPainter& painter, const ChartAxes& axes, const Clock& clock)
         return QRectF(QPointF(across(one), top), QPointF(across(other), bottom)).normalized();
     };
     const Time now = std::min(clock.time(), clock.extent().last);
-    // What has not happened yet at the time on show is dimmed.
-    painter.fillRect(between(now, axes.times.to, lanesTop + 1, axes.area.bottom()), translucent(ink::panel, 0.4F));
     if (const auto loop = clock.loop())
         painter.fillRect(between(loop->from, loop->to, rulerHeight - 1, rulerHeight + 1), ink::accent);
 
@@ -101,10 +112,10 @@ void paintCursors(QPainter& painter, const ChartAxes& axes, const Clock& clock)
         label += ' ' + zoneLabel(zoneOffset(clock.style(), now));
     if (const auto mark = clock.mark()) {
         painter.fillRect(between(*mark, now, rulerHeight, axes.area.bottom()), translucent(ink::accent, 0.06F));
-        plates.push_back(paintCursor(painter, axes, *mark, "A " + cursorLabel(axes, clock, *mark), ink::trace));
+        plates.push_back(paintCursor(painter, axes, *mark, now, "A " + cursorLabel(axes, clock, *mark), ink::trace));
         label.prepend("B ");
     }
-    plates.push_back(paintCursor(painter, axes, now, label, ink::accent));
+    plates.push_back(paintCursor(painter, axes, now, clock.mark(), label, ink::accent));
 
     const auto putIfFree = [&](const QString& text, double middle, const QColor& colour) {
         const double width = textWidth(text, regularFont(11));

@@ -13,6 +13,8 @@ inline constexpr int lanesTop = rulerHeight + markerLaneHeight;
 /// In all of these, `axes.area` is the whole track but for the scales on its right.
 void paintGrid(QPainter& painter, const ChartAxes& axes, const Clock& clock);
 void paintMarkers(QPainter& painter, const ChartAxes& axes, std::span<const EventMarker> markers);
+/// Dims what has not happened yet at the time on show.
+void dimFuture(QPainter& painter, const ChartAxes& band, Time now);
 /// The playhead, the mark, the loop, and the ruler's labels that these leave room for.
 void paintCursors(QPainter& painter, const ChartAxes& axes, const Clock& clock);
 

@@ -1,0 +1,1 @@
+rhodes_tests(window WIDGETS LINKS rhodes_window)

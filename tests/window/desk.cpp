@@ -1,0 +1,122 @@
+#include "tests/window/desk.h"
+
+#include "app/window/inspector/inspector.h"
+#include "app/window/theme/theme.h"
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QMenu>
+#include <QMimeData>
+#include <QSettings>
+#include <QSignalSpy>
+#include <QTest>
+#include <QWindow>
+
+namespace rhodes::test {
+
+namespace {
+
+Workspace& inFreshHome(const Scratch& scratch, Workspace& workspace)
+{
+    qputenv("XDG_DATA_HOME", scratch.path("data").toUtf8());
+    qputenv("XDG_CACHE_HOME", scratch.path("cache").toUtf8());
+    QCoreApplication::setOrganizationName("rhodes");
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratch.path("settings"));
+    if (qApp->styleSheet().isEmpty())
+        applyTheme();
+    return workspace;
+}
+
+} // namespace
+
+Desk::Desk() : window(inFreshHome(scratch, workspace))
+{
+    window.setGeometry(0, 0, 1366, 700);
+    window.show();
+    window.activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(&window));
+}
+
+bool Desk::open(const std::string& subject)
+{
+    QSignalSpy opened(&workspace, &Workspace::opened);
+    workspace.open(subject);
+    return opened.wait(30'000) && QTest::qWaitFor([this] { return !inspector().rows().empty(); });
+}
+
+void Desk::drop(const QString& file)
+{
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(file)});
+    const QPoint middle = window.rect().center();
+    QDragEnterEvent enter(middle, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
+    QDropEvent release(middle, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window.windowHandle(), &enter);
+    QApplication::sendEvent(window.windowHandle(), &release);
+    QCOMPARE(release.dropAction(), Qt::CopyAction);
+}
+
+void Desk::press(QKeyCombination keys) const
+{
+    QTest::keyClick(QGuiApplication::focusWindow(), keys.key(), keys.keyboardModifiers());
+}
+
+void Desk::type(const QString& text) const
+{
+    for (const char letter : text.toStdString())
+        QTest::keyClick(QGuiApplication::focusWindow(), letter);
+}
+
+void Desk::find(const QString& text) const
+{
+    press(Qt::CTRL | Qt::Key_F);
+    type(text);
+    press(Qt::Key_Return);
+}
+
+bool Desk::clickRow(RowList& list, const QString& text, Qt::MouseButton button) const
+{
+    const auto row = std::ranges::find(list.rows(), text, &Row::text);
+    if (row == list.rows().end())
+        return false;
+    const QModelIndex index = list.model()->index(int(row - list.rows().begin()), 0);
+    list.scrollTo(index);
+    const QPoint place(list.width() / 2, list.visualRect(index).center().y());
+    QTest::mouseClick(window.windowHandle(), button, {}, list.viewport()->mapTo(&window, place));
+    return true;
+}
+
+bool Desk::clickMenuItem(const QString& text) const
+{
+    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    for (QAction* action : menu ? menu->actions() : QList<QAction*>()) {
+        if (action->iconText() == text && action->isEnabled()) {
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+            return true;
+        }
+    }
+    return false;
+}
+
+RowList& Desk::inspector() const
+{
+    return *widget<Inspector>().findChild<RowList*>();
+}
+
+QString Desk::selectedPath() const
+{
+    return workspace.selection() ? QString::fromStdString(workspace.site().path(*workspace.selection())) : QString();
+}
+
+QString textOf(const RowList& list)
+{
+    QStringList lines;
+    for (const Row& row : list.rows()) {
+        QStringList parts{row.text, row.value, row.unit, row.detail};
+        parts.removeAll(QString());
+        lines << parts.join('|').simplified();
+    }
+    return lines.join('\n');
+}
+
+} // namespace rhodes::test

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/window/main_window.h"
+#include "app/window/parts/row_list.h"
+#include "tests/support/program.h"
+
+#include <QKeySequence>
+
+namespace rhodes::test {
+
+/// The real window on the smallest screen that it must suit, with settings and data of its own, and a
+/// user's ways of acting on it.
+class Desk {
+public:
+    Desk();
+
+    /// Whether it is open and on show in time.
+    bool open(const std::string& subject);
+    void drop(const QString& file);
+    void press(QKeyCombination keys) const;
+    void type(const QString& text) const;
+    /// Types into the search field, and takes the best match.
+    void find(const QString& text) const;
+    /// Whether there was such a row to click.
+    bool clickRow(RowList& list, const QString& text, Qt::MouseButton button = Qt::LeftButton) const;
+    /// The menu that is open must have such an item.
+    bool clickMenuItem(const QString& text) const;
+
+    template <typename Widget>
+    Widget& widget(const QString& name = {}) const
+    {
+        return *window.findChild<Widget*>(name);
+    }
+    RowList& inspector() const;
+    QString selectedPath() const;
+
+    Scratch scratch;
+    Workspace workspace;
+    MainWindow window;
+};
+
+/// A line for each row, with its parts between bars.
+QString textOf(const RowList& list);
+
+} // namespace rhodes::test

@@ -1,0 +1,296 @@
+#include "app/window/browser/site_tree.h"
+#include "app/window/companions/event_list.h"
+#include "app/window/companions/power_diagram.h"
+#include "app/window/companions/rack_elevation.h"
+#include "app/window/header/kpi_strip.h"
+#include "app/window/header/notice_bar.h"
+#include "app/window/header/source_badge.h"
+#include "app/window/opening/card.h"
+#include "app/window/opening/opener.h"
+#include "app/window/opening/question_dialog.h"
+#include "app/window/parts/wording.h"
+#include "app/window/timeline/track.h"
+#include "tests/support/incident.h"
+#include "tests/support/test_suite.h"
+#include "tests/window/desk.h"
+#include "twin/simulator/scenario.h"
+#include "twin/site/site_file.h"
+
+#include <QAbstractItemModelTester>
+#include <QAbstractEventDispatcher>
+#include <QApplication>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSignalSpy>
+#include <QTableView>
+#include <QTextDocumentFragment>
+#include <QWheelEvent>
+
+#define WAIT_FOR_TEXT(text, part) QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), 15'000)
+
+namespace rhodes::test {
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+    Scratch m_scratch;
+    std::string m_incident = m_scratch.path("incident.rhodes").toStdString();
+
+    static QPoint placeOf(const Track& track, Time time) { return {qRound(track.axes().x(time)), rulerHeight / 2}; }
+
+    static void goTo(Desk& desk, int second)
+    {
+        desk.workspace.goTo(Incident::at(second));
+        QTRY_COMPARE(desk.workspace.frame()->time(), Incident::at(second));
+    }
+
+private Q_SLOTS:
+    void initTestCase() { Incident::write(m_incident); }
+
+    void theTreeModelKeepsQtsRules()
+    {
+        SiteTreeModel model;
+        const QAbstractItemModelTester tester(&model);
+        model.setSite(parseSite("contains: [{type: rack, count: 13, contains: [{type: server, count: 2}]}, {type: grid}]"));
+        QCOMPARE(model.rowCount(model.indexOf(rootObject)), 2);
+        for (ObjectId object; object.index < model.site()->objectCount(); ++object.index)
+            QCOMPARE(model.objectAt(model.indexOf(object)), object);
+    }
+
+    void oneSelectionShowsEverywhere()
+    {
+        Desk desk;
+        QVERIFY(desk.open(m_incident));
+        QCOMPARE(desk.window.size(), QSize(1366, 700));
+        desk.find("node-00000");
+        QCOMPARE(desk.selectedPath(), Incident::server);
+        for (const char* part : {"GPU temperature|50.1|°C", "Fed by\narray-1/busway-a", "Cooled by\nrack-1/manifold-1", "Linked to", "Hostname|node-00000", "|assumed"})
+            WAIT_FOR_TEXT(textOf(desk.inspector()), part);
+        QVERIFY(desk.clickRow(desk.inspector(), "rack-1/cdu"));
+        QCOMPARE(desk.selectedPath(), Incident::rack + QString("/cdu"));
+        desk.widget<QLineEdit>("search").clear();
+        QCOMPARE(desk.widget<SiteTree>().currentIndex().data().toString(), "cdu");
+
+        const auto clickIn = [&](Diagram& diagram, const QString& path) {
+            const ObjectId object = desk.workspace.site().resolve(path.toStdString());
+            QTRY_VERIFY(!diagram.placeOf(object).isEmpty());
+            QTest::mouseClick(&diagram, Qt::LeftButton, {}, diagram.placeOf(object).center().toPoint());
+            QCOMPARE(desk.selectedPath(), path);
+        };
+        desk.press(Qt::Key_2);
+        clickIn(desk.widget<RackElevation>(), Incident::rack + QString("/server-3/gpu-2"));
+        desk.press(Qt::Key_3);
+        clickIn(desk.widget<PowerDiagram>(), "power/feeder-2");
+        QCOMPARE(desk.window.size(), QSize(1366, 700));
+        desk.press(Qt::Key_Escape);
+        QCOMPARE(desk.selectedPath(), "");
+    }
+
+    void theTableRanksEveryObjectAndSortsBothWays()
+    {
+        Desk desk;
+        QVERIFY(desk.open(m_incident));
+        goTo(desk, 600);
+        desk.press(Qt::Key_4);
+        auto& table = desk.widget<QTableView>();
+        const auto first = [&] { return table.model()->index(0, 0).data().toString(); };
+        QTRY_COMPARE(first(), Incident::server + QString("/gpu-8"));
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(1, 0)).center());
+        QCOMPARE(desk.selectedPath(), Incident::server + QString("/gpu-7"));
+        QHeaderView& header = *table.horizontalHeader();
+        QTest::mouseClick(header.viewport(), Qt::LeftButton, {}, {header.sectionViewportPosition(1) + 20, 10});
+        // The second server's GPUs were cooler, but have fallen silent.
+        QTRY_COMPARE(first(), Incident::rack + QString("/server-3/gpu-1"));
+        QTest::mouseClick(&desk.widget<QWidget>("downCount"), Qt::LeftButton);
+        QTRY_COMPARE(first(), Incident::pump);
+    }
+
+    void eventsShowTheirCauseAndTextStaysText()
+    {
+        Desk desk;
+        QVERIFY(desk.open(m_incident));
+        auto& track = desk.widget<Track>();
+        QTRY_COMPARE(track.markers().size(), 3U);
+        QTest::mouseClick(&track, Qt::LeftButton, {}, markerBox(track.axes(), track.markers()[1]).center().toPoint());
+        QCOMPARE(desk.selectedPath(), Incident::server);
+        WAIT_FOR_TEXT(textOf(desk.inspector()), "Down\nCause chain\nFailed|14:05:00|");
+        desk.press(Qt::Key_5);
+        RowList& events = *desk.widget<EventList>().findChild<RowList*>();
+        WAIT_FOR_TEXT(textOf(events), Incident::pumpText + QString("\nShut down|14:06:40"));
+        const QString tip = events.model()->index(0, 0).data(Qt::ToolTipRole).toString();
+        VERIFY_CONTAINS(QTextDocumentFragment::fromHtml(tip).toPlainText(), Incident::pumpText);
+        for (const QLabel* label : desk.window.findChildren<QLabel*>())
+            QVERIFY2(label->text().isEmpty() || label->textFormat() == Qt::PlainText, qPrintable(label->text()));
+        QVERIFY(desk.clickRow(events, "Failed"));
+        QCOMPARE(desk.selectedPath(), Incident::pump);
+        QTRY_COMPARE(desk.workspace.frame()->time(), Incident::at(300));
+    }
+
+    void theTimelineFollowsKeysDragsAndTheWheel()
+    {
+        Desk desk;
+        QVERIFY(desk.open(m_incident));
+        const Clock& clock = desk.workspace.clock();
+        desk.press(Qt::Key_Right);
+        QTRY_COMPARE(clock.time(), Incident::at(10));
+        desk.press(Qt::Key_End);
+        QCOMPARE(clock.time(), Incident::at(600));
+        desk.press(Qt::Key_Home);
+        QCOMPARE(clock.time(), Incident::at(0));
+        for (const bool plays : {true, false}) {
+            desk.press(Qt::Key_Space);
+            QCOMPARE(clock.isPlaying(), plays);
+        }
+
+        auto& track = desk.widget<Track>();
+        const QPoint place = placeOf(track, Incident::at(450));
+        QTest::mousePress(&track, Qt::LeftButton, {}, placeOf(track, Incident::at(100)));
+        QTest::mouseMove(&track, place);
+        QTest::mouseRelease(&track, Qt::LeftButton, {}, place);
+        COMPARE_NEAR(toSeconds(clock.time() - Incident::start), 450, 1);
+        WAIT_FOR_TEXT(desk.widget<QAbstractButton>("downCount").text(), "2 down");
+
+        QWheelEvent wheel(place, track.mapToGlobal(place), {}, {0, 1200}, {}, {}, Qt::NoScrollPhase, false);
+        QApplication::sendEvent(&track, &wheel);
+        QVERIFY(track.axes().times.length() < std::chrono::minutes(1));
+        COMPARE_NEAR(track.axes().x(clock.time()), place.x(), 1);
+    }
+
+    void twoCursorsGiveDifferencesAndLanesKeepSpikesAndGaps()
+    {
+        Desk desk;
+        QVERIFY(desk.open(m_incident));
+        desk.find("node-00000");
+        goTo(desk, 300);
+        desk.press(Qt::Key_M);
+        goTo(desk, 420);
+        WAIT_FOR_TEXT(textOf(desk.inspector()), "GPU temperature, °C|50.1 62.1 +12.0\nHealth|ok down");
+
+        const auto lanesAt = [&](int second) {
+            QStringList tips;
+            for (const auto& [lane, band] : desk.widget<Track>().shownLanes())
+                tips << lane->tipAt({band.x(Incident::at(second)), band.area.bottom() - 3}, band);
+            return tips.join('\n');
+        };
+        WAIT_FOR_TEXT(lanesAt(200), "train · 1 server");
+        desk.find("node-00001");
+        WAIT_FOR_TEXT(lanesAt(590), "GPU temperature: no data");
+        desk.press(Qt::Key_Escape);
+        desk.press(Qt::Key_H);
+        WAIT_FOR_TEXT(lanesAt(105), QRegularExpression("array-2/rack-8\n.*95"));
+    }
+
+    void timesAreWrittenInTheChosenZone()
+    {
+        Clock clock;
+        clock.reset({.start = Incident::start, .first = Incident::start, .last = Incident::at(600)});
+        for (const auto& [basis, text] : {std::pair(TimeStyle::Basis::Utc, "14:01:30"), {TimeStyle::Basis::Site, "08:31:30"}, {TimeStyle::Basis::Elapsed, "T+01:30"}}) {
+            clock.setStyle({basis, std::chrono::minutes(-330)});
+            QCOMPARE(timeLabel(clock, Incident::at(90)), text);
+        }
+        QCOMPARE(zoneLabel(std::chrono::minutes(-330)), "UTC−5:30");
+    }
+
+    void aRightClickFailsDeratesAndRestores()
+    {
+        Desk desk;
+        QVERIFY(desk.open("demo"));
+        VERIFY_CONTAINS(desk.widget<SourceBadge>().accessibleDescription(), "SIMULATED");
+        desk.find("power/grid");
+        auto& results = desk.widget<RowList>("searchResults");
+        for (const auto& [items, health] : {std::pair(QStringList{"Fail grid"}, "down"), {{"Restore grid"}, "ok"}, {{"Derate", "To 50% of its capacity"}, "degraded"}}) {
+            QVERIFY(desk.clickRow(results, "grid", Qt::RightButton));
+            for (const QString& item : items)
+                QTRY_VERIFY(desk.clickMenuItem(item));
+            WAIT_FOR_TEXT(textOf(desk.inspector()), QString("Health|") + health);
+        }
+        QCOMPARE(desk.widget<KpiStrip>().kpis().front().title, "IT power");
+    }
+
+    void theStartScreenAndThePaletteOpenSitesAndScenarios()
+    {
+        Desk desk;
+        desk.window.showStartScreen();
+        for (const BuiltinSite& site : builtinSites())
+            QVERIFY2(QFile::exists(toQString(":/pictures/" + site.name + ".jpg")), site.name.c_str());
+        QTest::mouseClick(&desk.widget<Card>("demo"), Qt::LeftButton);
+        QTRY_VERIFY_WITH_TIMEOUT(desk.widget<Track>().isVisible(), 30'000);
+
+        const Scenario scenario = builtinScenarios().at(1);
+        desk.press(Qt::CTRL | Qt::Key_K);
+        desk.type(toQString("scenario " + scenario.title));
+        desk.press(Qt::Key_Return);
+        WAIT_FOR_TEXT(desk.widget<SourceBadge>().accessibleDescription(), toQString(scenario.title));
+        QCOMPARE(desk.workspace.source().nameOrFile, "demo");
+    }
+
+    void droppedFilesOpenOrSayWhyNot()
+    {
+        Desk desk;
+        desk.drop(QString::fromStdString(m_incident));
+        WAIT_FOR_TEXT(desk.window.windowTitle(), "incident.rhodes");
+        desk.drop(desk.scratch.write("broken.yaml", "title: A\ncontians: []"));
+        WAIT_FOR_TEXT(desk.widget<NoticeBar>().findChild<QLabel*>()->text(), "broken.yaml:2: unknown key");
+        const QString site = desk.scratch.write("mine.yaml", "base: demo\ntitle: <i>Mine</i>");
+        desk.drop(site);
+        WAIT_FOR_TEXT(desk.widget<QLabel>("inspectorTitle").text(), "<i>Mine</i>");
+        QVERIFY(desk.widget<NoticeBar>().isHidden());
+        QCOMPARE(Opener::recentFiles(), (QStringList{site, QString::fromStdString(m_incident)}));
+    }
+
+    void aDroppedFaultTraceAsksForItsStartAndReplays()
+    {
+        const std::string trace = sharedData("faults/fault_trace.json");
+        SKIP_WITHOUT(trace);
+        Desk desk;
+        desk.drop(QString::fromStdString(trace));
+        QTRY_VERIFY_WITH_TIMEOUT(desk.window.findChild<QuestionDialog*>(), 15'000);
+        auto& answer = desk.widget<QLineEdit>("answer");
+        QTest::keyClicks(&answer, "2024-03-30");
+        QTest::keyClick(&answer, Qt::Key_Return);
+        WAIT_FOR_TEXT(desk.widget<SourceBadge>().accessibleDescription(), "Provisional layout");
+        for (const auto& [day, down] : {std::pair(50, "11 down"), {100, "23 down"}, {300, "4 down"}}) {
+            desk.workspace.goTo(parseTime("2024-03-30") + std::chrono::days(day));
+            QTRY_COMPARE(desk.widget<QAbstractButton>("downCount").text(), down);
+        }
+    }
+
+    void theLayoutSurvivesARestartAndCanBeReset()
+    {
+        Desk desk;
+        QVERIFY(desk.open(m_incident));
+        desk.press(Qt::Key_5);
+        desk.widget<QAction>("tree").trigger();
+        desk.window.close();
+
+        MainWindow again(desk.workspace);
+        again.show();
+        QVERIFY(desk.open(m_incident));
+        QVERIFY(again.findChild<EventList*>()->isVisible() && !again.findChild<SiteTree*>()->isVisible());
+        again.findChild<QAction*>("resetLayout")->trigger();
+        QVERIFY(!again.findChild<EventList*>()->isVisible() && again.findChild<SiteTree*>()->isVisible());
+    }
+
+    void aPausedWindowFallsAsleep()
+    {
+        Desk desk;
+        QVERIFY(desk.open("demo"));
+        desk.press(Qt::Key_Space);
+        const auto isAsleep = [] {
+            QEventLoop loop;
+            const QSignalSpy woken(QAbstractEventDispatcher::instance(), &QAbstractEventDispatcher::awake);
+            QTimer::singleShot(1200, Qt::PreciseTimer, &loop, &QEventLoop::quit);
+            loop.exec();
+            // Starting and ending the wait each wake it.
+            return woken.size() <= 3;
+        };
+        QVERIFY(QTest::qWaitFor(isAsleep, 30'000));
+    }
+};
+
+RHODES_TEST(WindowTest)
+
+} // namespace rhodes::test
+
+#include "window_test.moc"

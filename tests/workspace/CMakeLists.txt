@@ -1,0 +1,1 @@
+rhodes_tests(workspace LINKS rhodes_workspace)
