@@ -16,8 +16,8 @@
 #include "twin/simulator/scenario.h"
 #include "twin/site/site_file.h"
 
-#include <QAbstractItemModelTester>
 #include <QAbstractEventDispatcher>
+#include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QHeaderView>
 #include <QLabel>
@@ -52,7 +52,8 @@ private Q_SLOTS:
     {
         SiteTreeModel model;
         const QAbstractItemModelTester tester(&model);
-        model.setSite(parseSite("contains: [{type: rack, count: 13, contains: [{type: server, count: 2}]}, {type: grid}]"));
+        model.setSite(
+            parseSite("contains: [{type: rack, count: 13, contains: [{type: server, count: 2}]}, {type: grid}]"));
         QCOMPARE(model.rowCount(model.indexOf(rootObject)), 2);
         for (ObjectId object; object.index < model.site()->objectCount(); ++object.index)
             QCOMPARE(model.objectAt(model.indexOf(object)), object);
@@ -65,7 +66,8 @@ private Q_SLOTS:
         QCOMPARE(desk.window.size(), QSize(1366, 700));
         desk.find("node-00000");
         QCOMPARE(desk.selectedPath(), Incident::server);
-        for (const char* part : {"GPU temperature|50.1|°C", "Fed by\narray-1/busway-a", "Cooled by\nrack-1/manifold-1", "Linked to", "Hostname|node-00000", "|assumed"})
+        for (const char* part : {"GPU temperature|50.1|°C", "Fed by\narray-1/busway-a", "Cooled by\nrack-1/manifold-1",
+                                 "Linked to", "Hostname|node-00000", "|assumed"})
             WAIT_FOR_TEXT(textOf(desk.inspector()), part);
         QVERIFY(desk.clickRow(desk.inspector(), "rack-1/cdu"));
         QCOMPARE(desk.selectedPath(), Incident::rack + QString("/cdu"));
@@ -185,7 +187,9 @@ private Q_SLOTS:
     {
         Clock clock;
         clock.reset({.start = Incident::start, .first = Incident::start, .last = Incident::at(600)});
-        for (const auto& [basis, text] : {std::pair(TimeStyle::Basis::Utc, "14:01:30"), {TimeStyle::Basis::Site, "08:31:30"}, {TimeStyle::Basis::Elapsed, "T+01:30"}}) {
+        for (const auto& [basis, text] : {std::pair(TimeStyle::Basis::Utc, "14:01:30"),
+                                          {TimeStyle::Basis::Site, "08:31:30"},
+                                          {TimeStyle::Basis::Elapsed, "T+01:30"}}) {
             clock.setStyle({basis, std::chrono::minutes(-330)});
             QCOMPARE(timeLabel(clock, Incident::at(90)), text);
         }
@@ -199,7 +203,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(desk.widget<SourceBadge>().accessibleDescription(), "SIMULATED");
         desk.find("power/grid");
         auto& results = desk.widget<RowList>("searchResults");
-        for (const auto& [items, health] : {std::pair(QStringList{"Fail grid"}, "down"), {{"Restore grid"}, "ok"}, {{"Derate", "To 50% of its capacity"}, "degraded"}}) {
+        for (const auto& [items, health] : {std::pair(QStringList{"Fail grid"}, "down"),
+                                            {{"Restore grid"}, "ok"},
+                                            {{"Derate", "To 50% of its capacity"}, "degraded"}}) {
             QVERIFY(desk.clickRow(results, "grid", Qt::RightButton));
             for (const QString& item : items)
                 QTRY_VERIFY(desk.clickMenuItem(item));

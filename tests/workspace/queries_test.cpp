@@ -21,7 +21,10 @@ class QueriesTest : public QObject {
     SitePtr m_site;
     const MetricId m_temperature = builtinMetric("gpu.temperature");
 
-    FramePtr frameAt(int second) const { return m_recording->frameAt(Incident::at(second), m_recording->recordedMetrics()); }
+    FramePtr frameAt(int second) const
+    {
+        return m_recording->frameAt(Incident::at(second), m_recording->recordedMetrics());
+    }
     QString pathOf(ObjectId object) const { return QString::fromStdString(m_site->path(object)); }
 
 private Q_SLOTS:
@@ -69,7 +72,8 @@ private Q_SLOTS:
         for (const bool highest : {true, false}) {
             std::vector expected(m_site->objects(Kind::Link).begin(), m_site->objects(Kind::Link).end());
             std::erase_if(expected, [&](ObjectId link) { return std::isnan(valueOf(link)); });
-            std::ranges::stable_sort(expected, {}, [&](ObjectId link) { return highest ? -valueOf(link) : valueOf(link); });
+            std::ranges::stable_sort(expected, {},
+                                     [&](ObjectId link) { return highest ? -valueOf(link) : valueOf(link); });
             const Ranking ranking = rank(frame, metric, rootObject, highest, 100);
             QCOMPARE(ranking.ranked, expected.size());
             expected.resize(100);
@@ -93,7 +97,8 @@ private Q_SLOTS:
         for (const auto& level : upstreamOf(*m_site, m_site->power(), gpu))
             kinds << QString::fromUtf8(kindName(m_site->kind(level.front().objects.front())));
         QCOMPARE(kinds, (QStringList{"busway", "transformer", "breaker", "switchgear", "grid"}));
-        QCOMPARE(pathOf(upstreamOf(*m_site, m_site->coolant(), gpu).at(1).front().objects.front()), Incident::rack + QString("/cdu"));
+        QCOMPARE(pathOf(upstreamOf(*m_site, m_site->coolant(), gpu).at(1).front().objects.front()),
+                 Incident::rack + QString("/cdu"));
         std::size_t links = 0;
         for (const Neighbour& neighbour : neighboursOf(*m_site, gpu))
             links += neighbour.links.size();
@@ -108,10 +113,14 @@ private Q_SLOTS:
                 lines << QString(one.depth, '>') + QString::fromStdString(one.event.type);
             return lines.join(' ');
         };
-        QCOMPARE(told(recentStories(*m_recording, *m_site, rootObject, Incident::at(600))), "restored failed >shut_down");
+        QCOMPARE(told(recentStories(*m_recording, *m_site, rootObject, Incident::at(600))),
+                 "restored failed >shut_down");
         QCOMPARE(told(recentStories(*m_recording, *m_site, rootObject, Incident::at(399))), "failed");
-        QCOMPARE(told(eventsOf(*m_recording, *m_site, m_site->objects(Kind::Gpu).front(), Incident::at(450)).causeChain), "failed >shut_down");
-        QCOMPARE(told(eventsOf(*m_recording, *m_site, m_site->objects(Kind::Gpu).back(), Incident::at(450)).recent), "");
+        QCOMPARE(
+            told(eventsOf(*m_recording, *m_site, m_site->objects(Kind::Gpu).front(), Incident::at(450)).causeChain),
+            "failed >shut_down");
+        QCOMPARE(told(eventsOf(*m_recording, *m_site, m_site->objects(Kind::Gpu).back(), Incident::at(450)).recent),
+                 "");
 
         const auto markers = eventMarkers(*m_recording, m_recording->span(), std::chrono::hours(1));
         QCOMPARE(markers.size(), 1U);

@@ -117,7 +117,9 @@ private Q_SLOTS:
         const std::string whole = readFile(m_incident, 1U << 30U);
         QTest::newRow("a broken site") << m_scratch.write("site.yaml", "contians: []") << "did you mean \"contains\"";
         QTest::newRow("no recording") << m_scratch.write("text.rhodes", "hello") << "not a";
-        QTest::newRow("cut off") << m_scratch.write("cut.rhodes", QByteArray::fromStdString(whole.substr(0, whole.size() / 2))) << "cut off";
+        QTest::newRow("cut off") << m_scratch.write("cut.rhodes",
+                                                    QByteArray::fromStdString(whole.substr(0, whole.size() / 2)))
+                                 << "cut off";
     }
 
     void whatIsOpenStaysOpenAfterBadInput()

@@ -24,7 +24,8 @@ QString cursorLabel(const ChartAxes& axes, const Clock& clock, Time time)
 }
 
 /// Gives the plate that holds the label, which keeps to its side of `other`. Empty where the time is out of view.
-QRectF paintCursor(QPainter& painter, const ChartAxes& axes, Time time, std::optional<Time> other, const QString& label, const QColor& colour)
+QRectF paintCursor(QPainter& painter, const ChartAxes& axes, Time time, std::optional<Time> other, const QString& label,
+                   const QColor& colour)
 {
     if (time < axes.times.from || time > axes.times.to)
         return {};
@@ -40,8 +41,7 @@ QRectF paintCursor(QPainter& painter, const ChartAxes& axes, Time time, std::opt
         const bool isLeft = time < *other || (time == *other && colour != ink::accent);
         left = isLeft ? std::min(left, halfway - width - 1) : std::max(left, halfway + 1);
     }
-    const QRectF plate(std::max(0.0, std::min(left, axes.area.right() + scaleGutter - 4 - width)), 3, width,
-                       18);
+    const QRectF plate(std::max(0.0, std::min(left, axes.area.right() + scaleGutter - 4 - width)), 3, width, 18);
     paintPlate(painter, plate, colour, Qt::NoPen, 4);
     paintText(painter, plate, label, boldFont(11), ink::base, Qt::AlignHCenter);
     return plate;
