@@ -8,6 +8,7 @@
 #include "app/window/header/notice_bar.h"
 #include "app/window/header/title_bar.h"
 #include "app/window/help_sheet.h"
+#include "app/window/note_commands.h"
 #include "app/window/object_commands.h"
 #include "app/window/opening/opener.h"
 #include "app/window/opening/opening_menus.h"
@@ -61,7 +62,7 @@ MainWindow::MainWindow(Workspace& workspace)
     addFileMenu();
     addViewMenu();
     QMenu* time = m_menus->addMenu(tr("&Time"));
-    time->addActions(m_workbench->timeline().commands());
+    time->addActions(m_workbench->timeline().commands() << m_workbench->notes().add());
     QMenu* scenario = m_menus->addMenu(tr("&Scenario"));
     fillScenarioMenu(*scenario, workspace, *m_opener);
     const ObjectCommands& commands = m_workbench->commands();

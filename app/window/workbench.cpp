@@ -5,9 +5,11 @@
 #include "app/window/header/kpi_strip.h"
 #include "app/window/header/source_badge.h"
 #include "app/window/inspector/inspector.h"
+#include "app/window/note_commands.h"
 #include "app/window/object_commands.h"
 #include "app/window/parts/widgets.h"
 #include "app/window/timeline/timeline.h"
+#include "app/window/timeline/track.h"
 #include "app/window/viewport/viewport.h"
 
 #include <QSettings>
@@ -33,8 +35,9 @@ QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<QWidget*>
 
 Workbench::Workbench(Workspace& workspace)
     : m_commands(new ObjectCommands(workspace, this)), m_viewport(new Viewport(workspace)),
-      m_browser(new SiteBrowser(workspace)), m_companions(new CompanionPane(workspace)),
-      m_inspector(new Inspector(workspace, *m_commands)), m_timeline(new Timeline(workspace)),
+      m_notes(new NoteCommands(workspace, m_viewport->savedViews(), this)), m_browser(new SiteBrowser(workspace)),
+      m_companions(new CompanionPane(workspace)), m_inspector(new Inspector(workspace, *m_commands)),
+      m_timeline(new Timeline(workspace)),
       m_columns(splitter(Qt::Horizontal, {m_browser, m_viewport, m_companions, m_inspector}, m_viewport)),
       m_rows(splitter(Qt::Vertical, {m_columns, m_timeline}, m_columns))
 {
@@ -45,7 +48,7 @@ Workbench::Workbench(Workspace& workspace)
     setFocusProxy(m_viewport);
 
     const auto popUp = [this](ObjectId object, QPoint where) {
-        m_commands->popUp(object, where, m_viewport->selectionActions());
+        m_commands->popUp(object, where, m_viewport->selectionActions() << m_notes->add());
     };
     connect(m_viewport, &Viewport::contextMenuAsked, this, popUp);
     for (const Panel* panel : findChildren<Panel*>()) {
@@ -53,6 +56,9 @@ Workbench::Workbench(Workspace& workspace)
         connect(panel, &Panel::framingRequested, m_viewport, &Viewport::frameSelection);
     }
     connect(m_inspector, &Inspector::chartRequested, m_timeline, &Timeline::toggleChart);
+
+    connect(&m_timeline->track(), &Track::noteClicked, m_notes, &NoteCommands::visit);
+    connect(&m_timeline->track(), &Track::noteDoubleClicked, m_notes, &NoteCommands::edit);
 
     addSwitch("tree", tr("Tree"), m_browser);
     addSwitch("inspector", tr("Inspector"), m_inspector);

@@ -8,6 +8,7 @@ namespace rhodes {
 
 class CompanionPane;
 class Inspector;
+class NoteCommands;
 class ObjectCommands;
 class SiteBrowser;
 class Timeline;
@@ -21,6 +22,7 @@ public:
     explicit Workbench(Workspace& workspace);
 
     ObjectCommands& commands() const { return *m_commands; }
+    NoteCommands& notes() const { return *m_notes; }
     Viewport& viewport() const { return *m_viewport; }
     SiteBrowser& browser() const { return *m_browser; }
     CompanionPane& companions() const { return *m_companions; }
@@ -38,6 +40,7 @@ private:
 
     ObjectCommands* m_commands;
     Viewport* m_viewport;
+    NoteCommands* m_notes;
     SiteBrowser* m_browser;
     CompanionPane* m_companions;
     Inspector* m_inspector;

@@ -30,7 +30,7 @@ Extent RunningSimulation::extent() const
 {
     Extent extent{.start = m_simulator.start(),
                   .last = m_simulator.now(),
-                  .planned = m_simulator.start() + m_simulator.scenario().length.value_or(std::chrono::minutes(10)),
+                  .planned = m_simulator.start() + m_simulator.scenario().length.value_or(std::chrono::minutes(2)),
                   .step = m_simulator.stepLength(),
                   .grows = true};
     extent.first = std::clamp(extent.onStep(m_past->span().from), extent.start, extent.last);

@@ -36,8 +36,10 @@ TimeRange Trends::wantRecent(std::vector<Series> series)
     constexpr std::uint32_t bucketCount = 64;
     const Extent& extent = m_workspace.clock().extent();
     const Duration share = extent.grows ? Duration::zero() : (extent.last - extent.first) / 25;
-    const Duration length = std::max<Duration>({std::chrono::minutes(5), 48 * extent.step, share});
     const Time now = m_workspace.frame()->time();
+    const auto usual = std::max<Duration>({std::chrono::minutes(5), 48 * extent.step, share});
+    // Near the beginning, what little there is fills the width.
+    const Duration length = std::clamp(now - extent.first, extent.step, usual);
     want(std::move(series), {now - length, now + Duration(1)}, bucketCount);
     return {now - length, now};
 }

@@ -4,6 +4,7 @@
 #include "app/workspace/frame_pump.h"
 #include "app/workspace/history.h"
 #include "app/workspace/live_source.h"
+#include "app/workspace/notebook.h"
 #include "app/workspace/open_site.h"
 #include "app/workspace/operations.h"
 #include "app/workspace/replay.h"
@@ -59,7 +60,7 @@ std::string lastingName(const std::string& nameOrFile)
 Workspace::Workspace()
     : m_pump(std::make_unique<FramePump>(m_clock)), m_history(std::make_unique<History>()),
       m_eventInquiry(std::make_unique<Inquiry>(*m_history)), m_alarms(std::make_unique<AlarmDesk>(*this)),
-      m_operations(std::make_unique<Operations>())
+      m_notebook(std::make_unique<Notebook>(*this)), m_operations(std::make_unique<Operations>())
 {
     connect(m_pump.get(), &FramePump::arrived, this, &Workspace::showMoment);
     connect(m_pump.get(), &FramePump::failed, this, &Workspace::failed);
@@ -322,10 +323,13 @@ void Workspace::intervene(ObjectId object, double capacity)
 void Workspace::saveRecording(const std::filesystem::path& file, Replace replace)
 {
     const QString name = QString::fromStdString(file.string());
-    m_operations->start(tr("Saving %1").arg(name), [=, this, simulation = m_simulation](const Progress& progress) {
-        simulation->save(file, replace, progress);
-        return [this, name] { Q_EMIT saved(name); };
-    });
+    m_operations->start(tr("Saving %1").arg(name),
+                        [=, this, simulation = m_simulation, notes = m_notebook->notes()](const Progress& progress) {
+                            simulation->save(file, replace, progress);
+                            if (!notes.empty())
+                                saveNotes(file, notes);
+                            return [this, name] { Q_EMIT saved(name); };
+                        });
 }
 
 void Workspace::saveLivePast(TimeRange range, const std::filesystem::path& file)

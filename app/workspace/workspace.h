@@ -16,6 +16,7 @@ class AlarmDesk;
 class FramePump;
 class History;
 class Inquiry;
+class Notebook;
 class Operations;
 class FrameSource;
 class LiveSource;
@@ -60,6 +61,7 @@ public:
     const Clock& clock() const { return m_clock; }
     /// Trends and events.
     History& history() { return *m_history; }
+    Notebook& notebook() { return *m_notebook; }
     AlarmDesk& alarms() { return *m_alarms; }
     /// Both are null unless the source is live.
     const std::shared_ptr<LiveSource>& live() const { return m_live; }
@@ -142,6 +144,7 @@ private:
     std::unique_ptr<History> m_history;
     std::unique_ptr<Inquiry> m_eventInquiry;
     std::unique_ptr<AlarmDesk> m_alarms;
+    std::unique_ptr<Notebook> m_notebook;
     std::unique_ptr<Operations> m_operations;
 };
 

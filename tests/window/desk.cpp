@@ -82,11 +82,16 @@ bool Desk::clickRow(RowList& list, const QString& text, Qt::MouseButton button) 
     const QModelIndex index = list.model()->index(int(row - list.rows().begin()), 0);
     list.scrollTo(index);
     const QPoint place(list.width() / 2, list.visualRect(index).center().y());
-    QTest::mouseClick(window.windowHandle(), button, {}, list.viewport()->mapTo(&window, place));
+    QTest::mouseClick(list.viewport(), button, {}, place);
+    if (button == Qt::RightButton) {
+        // The platform sends this after a real right click.
+        QContextMenuEvent request(QContextMenuEvent::Mouse, place, list.viewport()->mapToGlobal(place));
+        QApplication::sendEvent(list.viewport(), &request);
+    }
     return true;
 }
 
-bool Desk::clickMenuItem(const QString& text) const
+bool Desk::chooseMenuItem(const QString& text) const
 {
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
     for (QAction* action : menu ? menu->actions() : QList<QAction*>()) {

@@ -24,7 +24,7 @@ public:
     /// Whether there was such a row to click.
     bool clickRow(RowList& list, const QString& text, Qt::MouseButton button = Qt::LeftButton) const;
     /// The menu that is open must have such an item.
-    bool clickMenuItem(const QString& text) const;
+    bool chooseMenuItem(const QString& text) const;
 
     template <typename Widget>
     Widget& widget(const QString& name = {}) const

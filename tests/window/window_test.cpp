@@ -10,6 +10,8 @@
 #include "app/window/opening/question_dialog.h"
 #include "app/window/parts/wording.h"
 #include "app/window/timeline/track.h"
+#include "app/window/viewport/stage.h"
+#include "app/workspace/notebook.h"
 #include "tests/support/incident.h"
 #include "tests/support/test_suite.h"
 #include "tests/window/desk.h"
@@ -22,6 +24,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QSignalSpy>
 #include <QTableView>
 #include <QTextDocumentFragment>
@@ -66,8 +69,9 @@ private Q_SLOTS:
         QCOMPARE(desk.window.size(), QSize(1366, 700));
         desk.find("node-00000");
         QCOMPARE(desk.selectedPath(), Incident::server);
-        for (const char* part : {"GPU temperature|50.1|°C", "Fed by\narray-1/busway-a", "Cooled by\nrack-1/manifold-1",
-                                 "Linked to", "Hostname|node-00000", "|assumed"})
+        for (const char* part :
+             {"GPU temperature, max|50.1|°C", "Fed by\narray-1/busway-a", "Cooled by\nrack-1/manifold-1", "Linked to",
+              "Hostname|node-00000", "efficiency|96.5 %|assumed"})
             WAIT_FOR_TEXT(textOf(desk.inspector()), part);
         QVERIFY(desk.clickRow(desk.inspector(), "rack-1/cdu"));
         QCOMPARE(desk.selectedPath(), Incident::rack + QString("/cdu"));
@@ -116,15 +120,15 @@ private Q_SLOTS:
         QTRY_COMPARE(track.markers().size(), 3U);
         QTest::mouseClick(&track, Qt::LeftButton, {}, markerBox(track.axes(), track.markers()[1]).center().toPoint());
         QCOMPARE(desk.selectedPath(), Incident::server);
-        WAIT_FOR_TEXT(textOf(desk.inspector()), "Down\nCause chain\nFailed|14:05:00|");
+        WAIT_FOR_TEXT(textOf(desk.inspector()), "Down\nCause chain\nPump failed|14:05:00|");
         desk.press(Qt::Key_5);
         RowList& events = *desk.widget<EventList>().findChild<RowList*>();
-        WAIT_FOR_TEXT(textOf(events), Incident::pumpText + QString("\nShut down|14:06:40"));
+        WAIT_FOR_TEXT(textOf(events), Incident::pumpText + QString("\nServer shut down|14:06:40"));
         const QString tip = events.model()->index(0, 0).data(Qt::ToolTipRole).toString();
         VERIFY_CONTAINS(QTextDocumentFragment::fromHtml(tip).toPlainText(), Incident::pumpText);
         for (const QLabel* label : desk.window.findChildren<QLabel*>())
             QVERIFY2(label->text().isEmpty() || label->textFormat() == Qt::PlainText, qPrintable(label->text()));
-        QVERIFY(desk.clickRow(events, "Failed"));
+        QVERIFY(desk.clickRow(events, "Pump failed"));
         QCOMPARE(desk.selectedPath(), Incident::pump);
         QTRY_COMPARE(desk.workspace.frame()->time(), Incident::at(300));
     }
@@ -167,7 +171,7 @@ private Q_SLOTS:
         goTo(desk, 300);
         desk.press(Qt::Key_M);
         goTo(desk, 420);
-        WAIT_FOR_TEXT(textOf(desk.inspector()), "GPU temperature, °C|50.1 62.1 +12.0\nHealth|ok down");
+        WAIT_FOR_TEXT(textOf(desk.inspector()), "GPU temp, °C|50.1 62.1 +12.0\nHealth|ok down");
 
         const auto lanesAt = [&](int second) {
             QStringList tips;
@@ -181,6 +185,32 @@ private Q_SLOTS:
         desk.press(Qt::Key_Escape);
         desk.press(Qt::Key_H);
         WAIT_FOR_TEXT(lanesAt(105), QRegularExpression("array-2/rack-8\n.*95"));
+    }
+
+    void aNoteKeepsItsTimeObjectAndCameraInTheRecording()
+    {
+        Desk desk;
+        const std::string file = desk.scratch.path("noted.rhodes").toStdString();
+        std::filesystem::copy_file(m_incident, file);
+        QVERIFY(desk.open(file));
+        Stage& stage = desk.widget<Stage>();
+        QTRY_VERIFY(stage.view() && desk.workspace.notebook().isWritable());
+        desk.find("node-00000");
+        goTo(desk, 400);
+        const render::Camera camera = stage.navigator().destination();
+        desk.press(Qt::Key_N);
+        QTest::keyClicks(&desk.widget<QPlainTextEdit>(), "It began here");
+        desk.widget<QDialog>().accept();
+        QTRY_COMPARE(Recording::open(file)->notes().size(), 1U);
+
+        QVERIFY(desk.open(file));
+        stage.frame(rootObject);
+        QTRY_COMPARE(desk.workspace.notebook().notes().size(), 1U);
+        auto& track = desk.widget<Track>();
+        QTest::mouseClick(&track, Qt::LeftButton, {}, {placeOf(track, Incident::at(410)).x(), lanesTop + 10});
+        QCOMPARE(desk.workspace.clock().time(), Incident::at(400));
+        QCOMPARE(desk.selectedPath(), Incident::server);
+        QVERIFY(stage.navigator().destination() == camera);
     }
 
     void timesAreWrittenInTheChosenZone()
@@ -208,7 +238,7 @@ private Q_SLOTS:
                                             {{"Derate", "To 50% of its capacity"}, "degraded"}}) {
             QVERIFY(desk.clickRow(results, "grid", Qt::RightButton));
             for (const QString& item : items)
-                QTRY_VERIFY(desk.clickMenuItem(item));
+                QVERIFY2(QTest::qWaitFor([&] { return desk.chooseMenuItem(item); }), qPrintable(item));
             WAIT_FOR_TEXT(textOf(desk.inspector()), QString("Health|") + health);
         }
         QCOMPARE(desk.widget<KpiStrip>().kpis().front().title, "IT power");
@@ -242,6 +272,8 @@ private Q_SLOTS:
         desk.drop(site);
         WAIT_FOR_TEXT(desk.widget<QLabel>("inspectorTitle").text(), "<i>Mine</i>");
         QVERIFY(desk.widget<NoticeBar>().isHidden());
+        desk.drop(desk.scratch.write("story.yaml", "title: My story\nfor: 1 min"));
+        WAIT_FOR_TEXT(desk.window.windowTitle(), "<i>Mine</i> · My story");
         QCOMPARE(Opener::recentFiles(), (QStringList{site, QString::fromStdString(m_incident)}));
     }
 
@@ -270,9 +302,9 @@ private Q_SLOTS:
         desk.widget<QAction>("tree").trigger();
         desk.window.close();
 
-        MainWindow again(desk.workspace);
+        Workspace workspace;
+        MainWindow again(workspace);
         again.show();
-        QVERIFY(desk.open(m_incident));
         QVERIFY(again.findChild<EventList*>()->isVisible() && !again.findChild<SiteTree*>()->isVisible());
         again.findChild<QAction*>("resetLayout")->trigger();
         QVERIFY(!again.findChild<EventList*>()->isVisible() && again.findChild<SiteTree*>()->isVisible());

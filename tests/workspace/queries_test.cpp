@@ -4,6 +4,8 @@
 #include "app/workspace/ranking.h"
 #include "app/workspace/relations.h"
 #include "app/workspace/search.h"
+#include "app/workspace/spells.h"
+#include "twin/recording/recording_writer.h"
 #include "tests/support/incident.h"
 #include "tests/support/program.h"
 #include "tests/support/test_suite.h"
@@ -126,6 +128,21 @@ private Q_SLOTS:
         QCOMPARE(markers.size(), 1U);
         QCOMPARE(markers[0].count, 3U);
         QCOMPARE(markers[0].event.type, "failed");
+    }
+
+    void alarmsLastFromRaisedToReturned()
+    {
+        RecordingWriter writer = RecordingWriter::rolling(1U << 26U);
+        writer.setSite(m_site);
+        const SourceId source = writer.addSource({.name = "alarms"});
+        for (const auto& [second, type, text] : {std::tuple(10, "alarm_raised", "Hot, rack-1 (8 GPUs). Priority 2"),
+                                                 {20, "alarm_raised", "Leak, rack-1. Priority 1"},
+                                                 {30, "alarm_returned", "Hot, rack-1. Back to normal"}})
+            writer.addEvent(source, {.time = Incident::at(second), .type = type, .text = text});
+        const std::vector<Spell> spells = alarmSpells(*writer.reader(), *m_site, rootObject, m_recording->span());
+        QCOMPARE(spells.size(), 2U);
+        QVERIFY(spells[0].text == "Hot, rack-1" && spells[0].during.to == Incident::at(30));
+        QVERIFY(spells[1].row == 1 && spells[1].during.to == Time::max());
     }
 
     void changesAreMissingUnlessBothValuesWereFresh()

@@ -31,6 +31,7 @@ struct FigureSchema {
     double least = 0;
     double most = 0;
     std::optional<Figure> fallback;
+    bool isShare = false; ///< A fraction that people write as a percentage.
 };
 std::span<const FigureSchema> figureSchemas(Kind kind);
 

@@ -23,8 +23,10 @@ FigureSchema readSchema(const Yaml& definition)
         schema.words.push_back(word.text());
     if (const Yaml* least = definition.find("least"))
         schema.least = least->quantity(schema.unit);
-    if (const Yaml* most = definition.find("most"))
+    if (const Yaml* most = definition.find("most")) {
         schema.most = most->quantity(schema.unit);
+        schema.isShare = most->text().ends_with('%');
+    }
     if (const Yaml* fallback = definition.find("default"))
         schema.fallback = readFigure(*fallback, schema);
     return schema;

@@ -100,6 +100,8 @@ void SiteTree::showSite()
         only = m_model.index(0, 0, only);
         expand(only);
     }
+    if (const QModelIndex first = m_model.index(0, 0, only); first.isValid() && m_model.rowCount(only) <= 8)
+        expand(first);
     for (const ObjectKey firstChild : open) {
         const auto object = m_workspace.site().find(firstChild);
         for (auto index = object ? indexOf(*object).parent() : QModelIndex(); index.isValid(); index = index.parent())
@@ -127,7 +129,14 @@ std::optional<MetricId> SiteTree::metricFor(ObjectId object) const
     const Metric& overlay = m_workspace.metrics()[m_workspace.overlay()];
     if (overlay.type != MetricType::State && !site.under(object, overlay.kind).empty())
         return m_workspace.overlay();
-    return object == rootObject ? std::nullopt : headlineMetric(m_workspace, site.kind(object));
+    if (const auto own = headlineMetric(m_workspace, site.kind(object)); own && object != rootObject)
+        return own;
+    using enum Kind;
+    for (const Kind kind : {Rack, Grid, Loop, Battery, Generator, Solar, Wind, Transformer}) {
+        if (!site.under(object, kind).empty())
+            return headlineMetric(m_workspace, kind);
+    }
+    return {};
 }
 
 std::vector<MetricId> SiteTree::visibleMetrics() const

@@ -27,7 +27,7 @@ private:
     void drawRow(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
     void showSite();
     void showSelection();
-    /// The overlay where the object or its parts have it, else the object's own headline.
+    /// The overlay where the object or its parts have it, else the object's own headline, else that of its main parts.
     std::optional<MetricId> metricFor(ObjectId object) const;
     std::vector<MetricId> visibleMetrics() const;
 

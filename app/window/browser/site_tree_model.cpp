@@ -3,7 +3,31 @@
 #include "app/window/parts/widgets.h"
 #include "app/window/parts/wording.h"
 
+#include <map>
+
 namespace rhodes {
+
+namespace {
+
+/// A kind, and a name less its number. Roads matter too little to be told apart.
+using Family = std::pair<Kind, std::string_view>;
+
+Family familyOf(const Site& site, ObjectId object)
+{
+    const std::string_view name = site.kind(object) == Kind::Road ? std::string_view() : site.name(object);
+    return {site.kind(object), name.substr(0, name.find_last_not_of("0123456789") + 1)};
+}
+
+/// "array-01…49".
+QString familyName(const Site& site, std::span<const ObjectId> members)
+{
+    const auto [kind, stem] = familyOf(site, members.front());
+    if (stem.empty())
+        return capitalised(toQString(kindPlural(kind)));
+    return toQString(site.name(members.front()) + "…" + site.name(members.back()).substr(stem.size()));
+}
+
+} // namespace
 
 void SiteTreeModel::setSite(SitePtr site)
 {
@@ -15,7 +39,7 @@ void SiteTreeModel::setSite(SitePtr site)
 
 const std::vector<SiteTreeModel::Node>& SiteTreeModel::childrenOf(const Node& node) const
 {
-    constexpr std::size_t mostUngrouped = 12;
+    constexpr std::size_t mostUngrouped = 8;
     if (!node.children.empty())
         return node.children;
     for (const ObjectId member : node.members)
@@ -23,15 +47,12 @@ const std::vector<SiteTreeModel::Node>& SiteTreeModel::childrenOf(const Node& no
     if (!node.members.empty())
         return node.children;
 
-    PerKind<std::vector<ObjectId>> byKind;
-    std::size_t total = 0;
+    std::map<Family, std::vector<ObjectId>> families;
+    for (const ObjectId child : m_site->children(node.object))
+        families[familyOf(*m_site, child)].push_back(child);
     for (const ObjectId child : m_site->children(node.object)) {
-        byKind[m_site->kind(child)].push_back(child);
-        ++total;
-    }
-    for (const ObjectId child : m_site->children(node.object)) {
-        const std::vector<ObjectId>& peers = byKind[m_site->kind(child)];
-        if (peers.size() <= mostUngrouped || peers.size() == total)
+        const std::vector<ObjectId>& peers = families[familyOf(*m_site, child)];
+        if (families.size() == 1 || peers.size() <= (m_site->kind(child) == Kind::Road ? 1 : mostUngrouped))
             node.children.push_back({.object = child, .parent = &node});
         else if (child == peers.front())
             node.children.push_back({.object = node.object, .parent = &node, .members = peers});
@@ -88,7 +109,7 @@ QVariant SiteTreeModel::data(const QModelIndex& index, int role) const
         return {};
     const Node& node = nodeAt(index);
     if (role == Qt::DisplayRole && !node.members.empty())
-        return capitalised(toQString(kindPlural(m_site->kind(node.members.front()))));
+        return familyName(*m_site, node.members);
     if (role == Qt::DisplayRole)
         return nameOf(*m_site, node.object);
     if (role == Qt::ToolTipRole && node.members.empty())

@@ -8,7 +8,7 @@ namespace rhodes {
 
 /// A site's objects as a tree. A node lists its children only when it is first asked for them, so the
 /// cost follows what is open and not the size of the site. Where a parent has children of several
-/// kinds, any numerous kind is gathered in a group.
+/// kinds or names, any numerous sort is gathered in a group.
 class SiteTreeModel : public QAbstractItemModel {
 public:
     using QAbstractItemModel::QAbstractItemModel;

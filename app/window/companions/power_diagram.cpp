@@ -6,6 +6,7 @@
 #include "app/window/theme/theme.h"
 
 #include <QPainter>
+#include <QScrollArea>
 
 #include <map>
 
@@ -13,8 +14,8 @@ namespace rhodes {
 
 namespace {
 
-constexpr double cardHeight = 50;
-constexpr double levelPitch = 76;
+constexpr double cardHeight = 48;
+constexpr double levelPitch = 66;
 constexpr double loadHeight = 34;
 constexpr double loadPitch = 39;
 constexpr double busX = 28;
@@ -95,7 +96,12 @@ void PowerDiagram::layOut(ObjectId focus)
     }
     addWires();
     m_loads = grouped(*m_site, loadsOf(m_site->power(), focus), 400);
-    setMinimumSize(widest * leastCardPitch + 24, int(loadBox(m_loads.size()).top()) + 8);
+    setMinimumSize(widest * leastCardPitch + 24, int(loadBox(m_loads.size()).top()) - (m_loads.empty() ? 8 : 0));
+    // Queued, because the scroll area has yet to learn the new size.
+    QTimer::singleShot(0, this, [this, place = boxOf(m_cards.back()).center().toPoint()] {
+        if (auto* area = qobject_cast<QScrollArea*>(parentWidget()->parentWidget()))
+            area->ensureVisible(place.x(), place.y(), 0, int(levelPitch));
+    });
 }
 
 void PowerDiagram::addWires()
@@ -162,7 +168,7 @@ void PowerDiagram::paintDiagram(QPainter& painter)
         // Wires between two full rows would merge into one bus if they turned at right angles.
         const bool isBus = m_cards[wire.from].placeCount == 1 || m_cards[wire.to].placeCount == 1;
         const double turn = to.top() - (levelPitch - cardHeight) / 2;
-        const double slant = isBus ? 0 : 8;
+        const double slant = isBus ? 0 : 6;
         painter.setPen(wirePen(m_cards[wire.from].relatives, m_cards[wire.to].relatives, wire.standby));
         painter.drawPolyline(QPolygonF({{from.center().x(), from.bottom()},
                                         {from.center().x(), turn - slant},
@@ -211,7 +217,8 @@ void PowerDiagram::paintCard(QPainter& painter, const QRectF& box, const Relativ
         if (reading.isCurrent() && kind != Kind::Battery)
             paintLoadBar(painter, track, reading.value);
         if (reading.isCurrent())
-            figures << QString("%1%").arg(qRound(reading.value)) + (kind == Kind::Battery ? tr(" full") : "");
+            figures << QString("%1%").arg(qRound(reading.value)) +
+                           (kind == Kind::Battery && box.width() > 150 ? tr(" full") : "");
     }
 
     QRectF line(box.left() + 8, box.top() + 4, box.width() - 16, 20);
@@ -221,8 +228,9 @@ void PowerDiagram::paintCard(QPainter& painter, const QRectF& box, const Relativ
     const double taken = paintText(painter, isWide ? line : line.translated(0, 17), figures.join(" · "),
                                    regularFont(11), ink::secondary, isWide ? Qt::AlignRight : Qt::AlignLeft);
     line.adjust(21, 0, isWide ? -taken - 8 : 0, 0);
-    const bool isTight = relatives.objects.size() == 1 && textWidth(row.text, regularFont()) > line.width();
-    paintText(painter, line, isTight ? nameOf(*m_site, *row.object) : row.text, regularFont(), ink::primary);
+    const bool isTight = textWidth(row.text, regularFont()) > line.width();
+    paintText(painter, line, isTight && relatives.objects.size() == 1 ? nameOf(*m_site, *row.object) : row.text,
+              regularFont(isTight ? 11 : 12), ink::primary);
 }
 
 } // namespace rhodes

@@ -169,7 +169,10 @@ void RackElevation::paintCells(QPainter& painter, const QRectF& box, ObjectId de
         left += pitch;
         const ObjectId holder = site.kind(device) == coloured ? device : cell;
         const bool hasValue = site.kind(holder) == coloured;
-        const auto mark = markOf(workspace().troubles(), cell);
+        // A device that is down says so once, and not again on each part.
+        const bool deviceIsDown =
+            read(*workspace().frame(), healthOf(site.kind(device)), device).value >= double(Health::Down);
+        const auto mark = deviceIsDown ? std::nullopt : markOf(workspace().troubles(), cell);
         painter.fillRect(face, hasValue ? brushFor(holder, overlay) : QBrush(ink::border));
         if (const double size = std::min({14.0, face.width(), face.height() + 2}); mark && cell != device)
             paintMark(painter, QRectF(face.center() - QPointF(size, size) / 2, QSizeF(size, size)), *mark);

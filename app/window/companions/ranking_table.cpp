@@ -54,6 +54,7 @@ void RankingTable::setUpTable()
     QHeaderView* header = m_table->horizontalHeader();
     header->setSortIndicatorShown(true);
     header->setHighlightSections(false);
+    header->setSectionResizeMode(QHeaderView::Fixed);
 
     connect(header, &QHeaderView::sortIndicatorChanged, this, &RankingTable::rankAgain);
     connect(m_table, &QTableView::pressed, this,
@@ -113,9 +114,8 @@ void RankingTable::showSubject()
         const QSignalBlocker quiet(header);
         header->setSortIndicator(1, Qt::DescendingOrder);
     }
-    header->resizeSection(0, 220);
     for (int column = 1; column < header->count(); ++column)
-        header->resizeSection(column, std::max(76, header->sectionSizeHint(column)));
+        header->resizeSection(column, std::max(68, header->sectionSizeHint(column) - 12));
     rankAgain();
 }
 
@@ -145,7 +145,24 @@ void RankingTable::refresh()
         summary += tr(" · order held under the pointer");
     m_summary->setText(summary);
     showSelection();
+    fitColumns();
     m_table->viewport()->update();
+}
+
+void RankingTable::fitColumns()
+{
+    // The paths take what is left by the columns that fit whole. The others are a scroll away.
+    constexpr int leastForPaths = 200;
+    QHeaderView& header = *m_table->horizontalHeader();
+    int left = width() - 10;
+    for (int column = 1; column < header.count() && left - header.sectionSize(column) >= leastForPaths; ++column)
+        left -= header.sectionSize(column);
+    header.resizeSection(0, left);
+}
+
+void RankingTable::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitColumns();
 }
 
 void RankingTable::showSelection()

@@ -31,6 +31,8 @@ private:
     void showSubject();
     void rankAgain();
     void showSelection();
+    void fitColumns();
+    void resizeEvent(QResizeEvent* event) override;
 
     RankingModel m_model;
     QComboBox* m_choice;

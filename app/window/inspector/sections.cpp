@@ -25,7 +25,16 @@ std::vector<Relatives> flattened(const std::vector<std::vector<Relatives>>& leve
 
 QString figureText(const Figure& figure, const FigureSchema& schema)
 {
-    return toQString(schema.words.empty() ? formatQuantity(figure.number, schema.unit).joined() : figure.word);
+    if (!schema.words.empty())
+        return toQString(figure.word);
+    if (schema.isShare)
+        return toQString(formatQuantity(std::round(figure.number * 1e8) / 1e6, "%").joined());
+    for (const auto& [stored, larger] :
+         {std::pair("s", "d"), {"h", "d"}, {"s", "h"}, {"s", "min"}, {"B", "TB"}, {"B", "GB"}, {"B", "MB"}}) {
+        if (const auto value = convertUnit(figure.number, stored, larger); schema.unit == stored && value >= 2)
+            return toQString(formatQuantity(*value, larger).joined());
+    }
+    return toQString(formatQuantity(figure.number, schema.unit).joined());
 }
 
 Row factRow(const QString& name, const QString& value, const QString& basis = {})
@@ -55,7 +64,8 @@ Row comparisonRow(const QString& title, const Metric& metric, const Reading& bef
         if (difference != number(0))
             difference.prepend(now.value > before.value ? "+" : "−");
     }
-    const QString text = larger.unit.empty() ? title : title + ", " + toQString(larger.unit);
+    const QString text =
+        QString(title).replace("emperature", "emp") + (larger.unit.empty() ? "" : ", " + toQString(larger.unit));
     return {.form = Row::Form::Columns,
             .text = text,
             .value = cell(before) + '\t' + cell(now) + '\t' + difference,
@@ -164,7 +174,7 @@ void Sections::addValues(Trends& trends, const std::function<void(MetricId)>& ch
         mode != SourceMode::ReplayOfBoth && mode != SourceMode::LiveOfBoth)
         aside << (m_workspace.source().isMeasured() ? "measured" : "simulated");
     if (!series.empty())
-        aside << "last " + toQString(formatDuration(recent.length())).section(' ', 0, 1);
+        aside << "last " + toQString(formatDuration(recent.length()));
     m_rows.push_back(headingRow("Values", aside.join(" · ")));
     const std::size_t before = m_rows.size();
     addHealthRows();

@@ -59,11 +59,19 @@ void Opener::openFiles(const QStringList& files)
             others.push_back(file.toStdString());
     }
     if (others.size() > 1)
-        Q_EMIT m_workspace.failed(tr("only one site or recording can be open, and %1 were given").arg(others.size()));
+        Q_EMIT m_workspace.failed(
+            tr("only one site, scenario or recording can be open, and %1 were given").arg(others.size()));
     else if (!options.files.empty())
         importTables(std::move(options), others.empty() ? std::string() : others.front());
     else if (!others.empty())
-        open(others.front());
+        openSiteOrScenario(others.front());
+}
+
+void Opener::openSiteOrScenario(const std::string& file)
+{
+    m_workspace.operations().start(tr("Reading %1").arg(toQString(file)), [this, file](const Progress& /*progress*/) {
+        return [this, file, isScenario = isScenarioFile(file)] { isScenario ? simulate(file) : open(file); };
+    });
 }
 
 void Opener::importTables(IngestOptions options, const std::string& siteFile)
@@ -80,8 +88,8 @@ void Opener::importTables(IngestOptions options, const std::string& siteFile)
                     open(file);
                     QStringList lines;
                     for (const std::string& line : summary.lines)
-                        lines << capitalised(toQString(line));
-                    Q_EMIT imported((lines << tr("The recording is %1").arg(toQString(file))).join('\n'));
+                        lines << toQString(line);
+                    Q_EMIT imported(lines.join('\n'));
                 };
             } catch (const IngestQuestion& question) {
                 return [this, options, question, preview = previewTable(options.files.front(), 3)] {
@@ -103,9 +111,8 @@ QFileDialog* Opener::fileDialog(const QString& title, const QStringList& filters
 
 void Opener::chooseFiles()
 {
-    QFileDialog* dialog = fileDialog(
-        tr("Open"),
-        {tr("Sites, recordings and tables (*.yaml *.yml *.rhodes *.csv *.tsv *.txt *.json *.jsonl *.ndjson)")});
+    QFileDialog* dialog = fileDialog(tr("Open"), {tr("Sites, recordings, tables and logs (*.yaml *.yml *.rhodes *.csv "
+                                                     "*.tsv *.txt *.json *.jsonl *.ndjson *.xlsx *.log *.prom)")});
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, &Opener::openFiles);
     dialog->open();

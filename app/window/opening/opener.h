@@ -17,7 +17,7 @@ public:
 
     void open(const std::string& nameOrFile, const std::string& scenario = {});
     void simulate(const std::string& scenario);
-    /// One site file or recording, or tables, which are imported into a new recording. A site file
+    /// One site, scenario or recording, or tables, which are imported into a new recording. A site file
     /// among tables is the site that they are read into.
     void openFiles(const QStringList& files);
 
@@ -36,6 +36,7 @@ Q_SIGNALS:
     void recentFilesChanged();
 
 private:
+    void openSiteOrScenario(const std::string& file);
     void importTables(IngestOptions options, const std::string& siteFile);
     void remember(const QString& file);
     QFileDialog* fileDialog(const QString& title, const QStringList& filters);

@@ -5,6 +5,8 @@
 #include "app/window/parts/widgets.h"
 #include "app/window/parts/wording.h"
 #include "app/window/theme/theme.h"
+#include "twin/core/builtin_files.h"
+#include "twin/core/yaml.h"
 #include "twin/simulator/scenario.h"
 #include "twin/site/site_file.h"
 
@@ -14,6 +16,16 @@
 namespace rhodes {
 
 namespace {
+
+std::vector<BuiltinSite> sitesInOrder()
+{
+    std::vector<BuiltinSite> sites = builtinSites();
+    const Yaml order = Yaml::load(builtinFile("start_screen.yaml"));
+    auto rest = sites.begin();
+    for (const Yaml& name : order.itemsOf("sites"))
+        rest = std::stable_partition(rest, sites.end(), [&](const BuiltinSite& site) { return site.name == name.text(); });
+    return sites;
+}
 
 CardGrid* addSection(QVBoxLayout& page, const QString& title, const QString& remark)
 {
@@ -79,7 +91,7 @@ void StartScreen::addWelcome(QVBoxLayout& page)
 
 void StartScreen::addSites(CardGrid& grid)
 {
-    for (const BuiltinSite& site : builtinSites()) {
+    for (const BuiltinSite& site : sitesInOrder()) {
         auto* card = new Card(toQString(site.title), toQString(site.note), "site");
         card->setObjectName(toQString(site.name));
         card->setPicture(QString(":/pictures/%1.jpg").arg(card->objectName()));
@@ -90,8 +102,7 @@ void StartScreen::addSites(CardGrid& grid)
 
 void StartScreen::addScenarios(CardGrid& grid)
 {
-    // A scenario that names no site is shown on the first built-in one.
-    const std::string usualSite = builtinSites().front().name;
+    const std::string usualSite = sitesInOrder().front().name;
     for (const Scenario& scenario : builtinScenarios()) {
         auto* card = new Card(toQString(scenario.title), toQString(scenario.description), "job");
         card->setObjectName("scenario-" + toQString(scenario.name));

@@ -2,6 +2,7 @@
 
 #include "app/drawing/style.h"
 #include "app/window/parts/wording.h"
+#include "twin/core/text.h"
 
 #include <fmt/format.h>
 
@@ -102,7 +103,7 @@ Row eventRow(Workspace& workspace, const ToldEvent& told)
     QStringList details;
     if (event.object.kind != Kind::Site && !told.path.empty())
         details << toQString(told.path);
-    if (!event.text.empty())
+    if (!event.text.empty() && lowered(event.text) != event.type)
         details << capitalised(toQString(event.text).simplified());
     return {.form = Row::Form::Event,
             .leadingMark = event.severity,

@@ -53,8 +53,9 @@ QRectF paintRightSide(QPainter& painter, QRectF line, const Row& row, bool selec
                                        selected ? ink::link : colour, Qt::AlignRight);
         line.setRight(line.right() - width - 8);
     }
-    const QRectF chart(right - 132, line.top() + 5, 56, line.height() - 10);
-    if (row.chart && chart.right() <= line.right() + 4 && chart.left() - line.left() > 60) {
+    QRectF chart(right - 132, line.top() + 5, 56, line.height() - 10);
+    chart.setRight(std::min(chart.right(), line.right()));
+    if (row.chart && chart.width() >= 24 && chart.left() - line.left() > 60) {
         row.chart(painter, chart);
         line.setRight(chart.left() - 6);
     }
@@ -82,6 +83,8 @@ QColor textColour(const Row& row)
 {
     if (row.form == Form::Link)
         return ink::link;
+    if (row.form == Form::Item)
+        return ink::trace;
     return row.form == Form::Reading || row.form == Form::Fact ? ink::secondary : ink::primary;
 }
 
@@ -99,7 +102,7 @@ void paintLines(QPainter& painter, const QRectF& box, const Row& row, bool selec
     const bool bold = selected || row.form == Form::Alert || (row.form == Form::Event && row.indent == 0);
     const auto elide = row.object && row.form != Form::Event ? Qt::ElideLeft : Qt::ElideRight;
     paintText(painter, paintRightSide(painter, line, row, selected), row.text, bold ? boldFont() : regularFont(),
-              textColour(row), Qt::AlignLeft, elide);
+              selected ? ink::primary : textColour(row), Qt::AlignLeft, elide);
     QRectF detail(line.left(), line.bottom() - 4, line.width(), detailHeight);
     for (const QString& text : row.detail.split('\n')) {
         paintText(painter, detail, text, regularFont(11), ink::secondary, Qt::AlignLeft,

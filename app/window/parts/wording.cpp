@@ -86,7 +86,11 @@ QString contentsOf(const Site& site, ObjectId object)
 
 QString titleOf(const Event& event)
 {
-    return capitalised(toQString(event.type).replace('_', ' '));
+    const QString type = toQString(event.type).replace('_', ' ');
+    const QString noun = toQString(kindNoun(event.object.kind));
+    const bool namesItself =
+        event.object.kind == Kind::Site || type.startsWith(noun, Qt::CaseInsensitive) || type.startsWith("alarm");
+    return capitalised(namesItself ? type : noun + ' ' + type);
 }
 
 QString shortTitleOf(const Metric& metric)

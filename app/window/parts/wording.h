@@ -20,7 +20,7 @@ QString pathOf(const Site& site, ObjectId object);
 QString contentsOf(const Site& site, ObjectId object);
 QString countOf(std::int64_t count, Kind kind);
 
-/// "Power lost" for the type "power_lost".
+/// "Rack power lost" for a rack's event of the type "power_lost".
 QString titleOf(const Event& event);
 /// "Temperature" for "GPU temperature", where the kind goes without saying.
 QString shortTitleOf(const Metric& metric);

@@ -4,9 +4,10 @@
 #include "app/window/parts/widgets.h"
 #include "app/window/parts/wording.h"
 #include "app/window/theme/theme.h"
+#include "app/window/timeline/bar_lane.h"
 #include "app/window/timeline/chart_lane.h"
 #include "app/window/timeline/heat_lane.h"
-#include "app/window/timeline/job_lane.h"
+#include "app/window/timeline/note_lane.h"
 #include "app/window/timeline/track.h"
 #include "app/window/timeline/transport.h"
 #include "app/workspace/kpis.h"
@@ -33,7 +34,11 @@ Timeline::Timeline(Workspace& workspace)
         m_track->setLanes({});
         m_pinned.clear();
         m_charts.clear();
-        m_jobs = std::make_unique<JobLane>(this->workspace());
+        m_topLanes.clear();
+        m_topLanes.push_back(std::make_unique<NoteLane>(this->workspace()));
+        if (!this->workspace().isSimulation())
+            m_topLanes.push_back(std::make_unique<BarLane>(this->workspace(), tr("Alarms"), alarmSpells));
+        m_topLanes.push_back(std::make_unique<BarLane>(this->workspace(), tr("Jobs"), jobSpells));
         m_heat = std::make_unique<HeatLane>(this->workspace());
     });
 }
@@ -104,14 +109,15 @@ std::vector<Series> Timeline::chartedSeries() const
 
 void Timeline::refresh()
 {
-    std::vector lanes{m_jobs.get()};
+    std::vector<Lane*> lanes(m_topLanes.size());
+    std::ranges::transform(m_topLanes, lanes.begin(), [](const auto& lane) { return lane.get(); });
     decltype(m_charts) charts;
     for (const Series& series : chartedSeries()) {
         charts[series] =
             m_charts.contains(series) ? std::move(m_charts[series]) : std::make_unique<ChartLane>(workspace(), series);
         lanes.push_back(charts[series].get());
     }
-    if (m_showsHeat->isChecked())
+    if (m_heat && m_showsHeat->isChecked())
         lanes.push_back(m_heat.get());
     m_charts.swap(charts);
     m_track->setLanes(std::move(lanes));

@@ -12,7 +12,7 @@ class Lane;
 class Track;
 class Transport;
 
-/// The bottom panel: the controls of the clock, and the track with its lanes. These are the jobs, the
+/// The bottom panel: the controls of the clock, and the track with its lanes. These are the notes, alarms and jobs, the
 /// charts that the user has pinned or else the site's headline, and the selection's chart or heat map.
 class Timeline : public Panel {
     Q_OBJECT
@@ -20,6 +20,7 @@ public:
     explicit Timeline(Workspace& workspace);
     ~Timeline() override;
 
+    Track& track() const { return *m_track; }
     /// All that moves the clock or changes the lanes, for a menu. Separators are among them.
     QList<QAction*> commands() const;
     /// Pins a chart of this metric of the selection, or removes it if it is pinned.
@@ -43,7 +44,7 @@ private:
     QAction* m_showsHeat;
     std::vector<Series> m_pinned;
     std::map<Series, std::unique_ptr<ChartLane>> m_charts;
-    std::unique_ptr<Lane> m_jobs;
+    std::vector<std::unique_ptr<Lane>> m_topLanes;
     std::unique_ptr<Lane> m_heat;
 };
 

@@ -3,6 +3,7 @@
 #include "app/drawing/style.h"
 #include "app/window/parts/widgets.h"
 #include "app/window/parts/wording.h"
+#include "app/window/timeline/note_lane.h"
 #include "twin/core/text.h"
 
 #include <QMouseEvent>
@@ -158,6 +159,15 @@ const EventMarker* Track::markerAt(QPointF position) const
     return found == m_markers.end() ? nullptr : &*found;
 }
 
+const Note* Track::noteAt(QPointF position) const
+{
+    for (const auto& [lane, band] : shownLanes()) {
+        if (const auto* notes = dynamic_cast<const NoteLane*>(lane))
+            return notes->noteAt(position, band);
+    }
+    return nullptr;
+}
+
 QString Track::tipAt(QPointF position) const
 {
     const Clock& clock = workspace().clock();
@@ -228,6 +238,10 @@ void Track::mousePressEvent(QMouseEvent* event)
         mouseMoveEvent(event);
         return;
     }
+    if (const Note* note = noteAt(event->position())) {
+        Q_EMIT noteClicked(*note);
+        return;
+    }
     if (const EventMarker* marker = markerAt(event->position())) {
         const Event shown = marker->event;
         workspace().goTo(shown.time);
@@ -243,6 +257,10 @@ void Track::mousePressEvent(QMouseEvent* event)
 
 void Track::mouseDoubleClickEvent(QMouseEvent* event)
 {
+    if (const Note* note = noteAt(event->position())) {
+        Q_EMIT noteDoubleClicked(*note);
+        return;
+    }
     for (const auto& [lane, band] : shownLanes()) {
         if (const auto object =
                 band.area.contains(event->position()) ? lane->objectAt(event->position(), band) : std::nullopt) {
@@ -266,7 +284,7 @@ void Track::mouseMoveEvent(QMouseEvent* event)
     else if (event->buttons().testAnyFlags(Qt::RightButton | Qt::MiddleButton))
         panBy(x - m_pointerX);
     else
-        setCursor(markerAt(event->position()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        setCursor(markerAt(event->position()) || noteAt(event->position()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
     m_pointerX = x;
 }
 

@@ -27,6 +27,8 @@ public:
 Q_SIGNALS:
     void zoomChanged(bool isZoomed);
     void lanesChanged();
+    void noteClicked(const rhodes::Note& note);
+    void noteDoubleClicked(const rhodes::Note& note);
 
 private:
     void refresh() override;
@@ -37,6 +39,7 @@ private:
     void keepPlayheadInView();
     void panBy(double pixels);
     const EventMarker* markerAt(QPointF position) const;
+    const Note* noteAt(QPointF position) const;
     QString tipAt(QPointF position) const;
 
     bool event(QEvent* event) override;

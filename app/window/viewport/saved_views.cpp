@@ -5,6 +5,7 @@
 
 #include <QInputDialog>
 #include <QSettings>
+#include <glm/geometric.hpp>
 
 namespace rhodes {
 namespace {
@@ -47,7 +48,7 @@ SavedViews::SavedViews(Workspace& workspace, Stage& stage, QWidget* parent)
         refill();
 }
 
-void SavedViews::save(const QString& name)
+QVariantMap SavedViews::current() const
 {
     render::Camera camera = m_stage.navigator().destination();
     ViewChoices choices = m_stage.choices();
@@ -56,8 +57,13 @@ void SavedViews::save(const QString& name)
     if (const auto isolated = choices.isolated ? m_workspace.site().find(*choices.isolated) : std::nullopt)
         view["isolated"] = QString::fromStdString(m_workspace.site().path(*isolated));
     forEachField(camera, choices.layers, [&](const char* key, auto value) { view[key] = value; });
+    return view;
+}
+
+void SavedViews::save(const QString& name)
+{
     QVariantMap views = QSettings().value(settingsKey()).toMap();
-    views[name] = view;
+    views[name] = current();
     store(views);
 }
 
@@ -83,6 +89,11 @@ void SavedViews::restore(const QVariantMap& view)
     forEachField(camera, choices.layers, [&]<typename Value>(const char* key, Value& value) {
         value = view.value(key, value).template value<Value>();
     });
+    constexpr float farthestMetres = 1e6;
+    const bool isPossible = glm::length(camera.target) < farthestMetres && glm::length(camera.eye()) < farthestMetres &&
+                            camera.distanceMetres > 0.01F && camera.fieldOfView > 0.01F && camera.fieldOfView < 3;
+    if (!isPossible)
+        return;
     const auto isolated = m_workspace.site().find(view["isolated"].toString().toStdString());
     choices.isolated = isolated ? std::optional(m_workspace.site().key(*isolated)) : std::nullopt;
     m_stage.setChoices(choices);

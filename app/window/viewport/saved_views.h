@@ -13,6 +13,9 @@ class SavedViews : public QMenu {
 public:
     SavedViews(Workspace& workspace, Stage& stage, QWidget* parent);
 
+    QVariantMap current() const;
+    /// The view can come from a stranger's recording.
+    void restore(const QVariantMap& view);
     /// Replaces any view of the same name.
     void save(const QString& name);
     /// Each flies to its view.
@@ -21,7 +24,6 @@ public:
 private:
     QString settingsKey() const;
     void store(const QVariantMap& views);
-    void restore(const QVariantMap& view);
     void refill();
 
     Workspace& m_workspace;

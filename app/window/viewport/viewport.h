@@ -28,6 +28,7 @@ public:
     QWidget* overlayBar() const;
     /// Flies to the selection, or else to the whole site.
     void frameSelection();
+    SavedViews& savedViews() const { return *m_savedViews; }
     Stage& stage() const { return *m_stage; }
 
 Q_SIGNALS:

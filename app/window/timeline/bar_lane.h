@@ -2,13 +2,15 @@
 
 #include "app/window/timeline/lane.h"
 #include "app/workspace/history.h"
+#include "app/workspace/spells.h"
 
 namespace rhodes {
 
-/// The jobs that ran on the selection, or anywhere, as bars.
-class JobLane : public Lane {
+/// The selection's jobs or alarms, as bars. It shows only once there have been any.
+class BarLane : public Lane {
 public:
-    explicit JobLane(Workspace& workspace) : Lane(workspace), m_inquiry(workspace.history()) {}
+    using Finder = decltype(&jobSpells);
+    BarLane(Workspace& workspace, QString title, Finder find);
 
     int leastHeight() const override;
     bool stretches() const override { return false; }
@@ -18,18 +20,14 @@ public:
     QString tipAt(QPointF position, const ChartAxes& axes) const override;
 
 private:
-    struct Bar {
-        QString text;
-        TimeRange during;
-        int row = 0;
-    };
-    static std::vector<Bar> barsOf(std::vector<Job> jobs, const Site& site, ObjectId scope);
-    QRectF boxOf(const Bar& bar, const ChartAxes& axes) const;
+    QRectF boxOf(const Spell& spell, const ChartAxes& axes) const;
 
+    QString m_title;
+    Finder m_find;
     Inquiry m_inquiry;
     std::tuple<TimeRange, Time, ObjectId> m_asked;
-    std::vector<Bar> m_bars;
-    int m_rowCount = 0; ///< It keeps at least one once it has had any, so that the other lanes stand still.
+    std::vector<Spell> m_spells;
+    int m_rowCount = 0; ///< It never returns to none, so that the other lanes stand still.
 };
 
 } // namespace rhodes
