@@ -58,7 +58,8 @@ std::vector<Spell> alarmSpells(const Recording& recording, const Site& site, Obj
             !holds(site, scope, event.object))
             continue;
         // The text names the alarm, and then gives its effects in brackets and what became of it.
-const std::pair alarm(event.object, event.text.substr(0, std::min(event.text.find(" ("), event.text.rfind(". "))));
+        const std::pair alarm(event.object,
+                              event.text.substr(0, std::min(event.text.find(" ("), event.text.rfind(". "))));
         if (const auto earlier = open.extract(alarm))
             spells[earlier.mapped()].during.to = event.time;
         if (begins) {

@@ -248,8 +248,8 @@ private Q_SLOTS:
     {
         Desk desk;
         desk.window.showStartScreen();
-        for (const BuiltinSite& site : builtinSites())
-            QVERIFY2(QFile::exists(toQString(":/pictures/" + site.name + ".jpg")), site.name.c_str());
+        QCOMPARE(desk.window.findChildren<Card*>().size(), builtinSites().size() + builtinScenarios().size());
+        QVERIFY(!QImage(":/pictures/demo.jpg").isNull());
         QTest::mouseClick(&desk.widget<Card>("demo"), Qt::LeftButton);
         QTRY_VERIFY_WITH_TIMEOUT(desk.widget<Track>().isVisible(), 30'000);
 

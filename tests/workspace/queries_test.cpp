@@ -5,10 +5,10 @@
 #include "app/workspace/relations.h"
 #include "app/workspace/search.h"
 #include "app/workspace/spells.h"
-#include "twin/recording/recording_writer.h"
 #include "tests/support/incident.h"
 #include "tests/support/program.h"
 #include "tests/support/test_suite.h"
+#include "twin/recording/recording_writer.h"
 
 #include <numeric>
 #include <random>

@@ -23,7 +23,8 @@ std::vector<BuiltinSite> sitesInOrder()
     const Yaml order = Yaml::load(builtinFile("start_screen.yaml"));
     auto rest = sites.begin();
     for (const Yaml& name : order.itemsOf("sites"))
-        rest = std::stable_partition(rest, sites.end(), [&](const BuiltinSite& site) { return site.name == name.text(); });
+        rest =
+            std::stable_partition(rest, sites.end(), [&](const BuiltinSite& site) { return site.name == name.text(); });
     return sites;
 }
 
