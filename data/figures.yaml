@@ -72,7 +72,7 @@ gpu:
   heat_capacity: {title: Heat capacity with its plate, unit: J/K, least: 1 J/K, most: 1000 kJ/K, default: 500 J/K}
   least_load: {title: Load when slowed the most, least: 1 %, most: 100 %, default: 20 %}
   speed_exponent: {title: Speed as a power of load, least: 0.1, most: 1, default: 0.4}
-  spread: {title: Variation between chips, most: 25 %, default: 6 %}
+  spread: {title: Variation of that resistance, most: 25 %, default: 12 %}
   # Llama 3: 268 GPU faults in 21.2 million GPU-hours. data/faults.yaml has their mix.
   mtbf: {title: Mean time between failures, unit: h, least: 1 min, default: 79230 h (reported)}
   repair_time: {title: Time to repair, unit: s, least: 1 s, most: 10 y, default: 24 h}
@@ -196,8 +196,8 @@ battery:
 
 generator:
   rating: {title: Power, unit: W, least: 1 W, default: 2.5 MW}
-  # A standby unit starts when the grid is lost or too small. A prime unit always runs.
-  duty: {title: Duty, words: [standby, prime], default: standby}
+  # A standby unit starts when the grid is lost or too small. A prime unit always runs; `never` locks it out.
+  duty: {title: Duty, words: [standby, prime, never], default: standby}
   base_load: {title: Output of a prime unit beside the grid, most: 100 %, default: 80 %}
   start_time: {title: Cold start to full power, unit: s, most: 1 d, default: 10 min}
   ramp: {title: Ramp, unit: 1/s, least: 0.1 %/min, default: 50 %/min}
@@ -226,6 +226,7 @@ wind:
 cdu:
   supply_temperature: {title: Supply setpoint, unit: °C, least: 2 °C, most: 70 °C, default: 30 °C}
   approach: {title: Approach, unit: K, least: 0.1 K, most: 40 K, default: 4 K (reported)}
+  spread: {title: Variation of the setpoint, unit: K, most: 5 K, default: 1 K}
   # A liquid-to-air CDU needs no loop: its heat goes to the room.
   rejects_to: {title: Gives its heat to, words: [liquid, air], default: liquid}
   fluid: {title: Fluid, words: [pg25, water, oil], default: pg25}

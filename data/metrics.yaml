@@ -26,7 +26,7 @@ switch.power: {title: Switch power, unit: W, resolution: 1, possible: [0, 1e6], 
 rack.power: {title: Rack power, unit: W, resolution: 10, possible: [0, 1e7], roll_up: sum}
 rack.inlet_temperature: {title: Inlet air temperature, unit: °C, resolution: 0.1, possible: [-50, 150], scale: [15, 45], roll_up: max}
 # The simulator gives this only for links that are ailing.
-link.error_rate: {title: Bit error rate, resolution: 1e-9, possible: [0, 1], scale: [0, 2.4e-4], roll_up: max}
+link.error_rate: {title: Bit error rate, resolution: 1e-9, possible: [0, 1], scale: [0, 2.4e-4], roll_up: max, stale_after: 2 min}
 job.speed: {title: Job speed, unit: "%", resolution: 0.1, possible: [0, 100], scale: [0, 100], roll_up: min}
 job.goodput: {title: Job goodput, unit: "%", resolution: 0.01, possible: [0, 100], scale: [0, 100], roll_up: mean}
 

@@ -8,6 +8,7 @@ Command sitesCommand();
 Command listCommand();
 Command newCommand();
 Command checkCommand();
+Command whatIfCommand();
 Command simulateCommand();
 Command scenariosCommand();
 Command queryCommand();
@@ -24,9 +25,9 @@ Command exportCommand();
 inline std::vector<Command> allCommands()
 {
     return {
-        sitesCommand(),  listCommand(),   newCommand(),    checkCommand(),  simulateCommand(), scenariosCommand(),
-        queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),   clipCommand(),     recordCommand(),
-        ingestCommand(), renderCommand(), benchCommand(),  exportCommand(),
+        sitesCommand(),     listCommand(),   newCommand(),    checkCommand(),  whatIfCommand(), simulateCommand(),
+        scenariosCommand(), queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),   clipCommand(),
+        recordCommand(),    ingestCommand(), renderCommand(), benchCommand(),  exportCommand(),
     };
 }
 

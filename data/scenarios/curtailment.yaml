@@ -6,6 +6,6 @@ for: 30 min
 random_faults: false
 figures:
   battery: {reserve: 100 %}
-  generator: {start_time: 1 d}
+  generator: {duty: never}
 events:
   - {at: 3 min, limit: {kind: grid}, to: 70 %, for: 20 min, note: Curtailed by the utility}

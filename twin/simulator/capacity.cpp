@@ -9,11 +9,7 @@ using namespace sim;
 
 class CapacityCheck {
 public:
-    explicit CapacityCheck(const SitePtr& site) : m_engine(site, planWithoutChance(site), Time(), 1), m_site(*site)
-    {
-        m_engine.world.mode = Mode::Design;
-        m_engine.findSteadyState();
-    }
+    explicit CapacityCheck(const SitePtr& site) : m_engine(site), m_site(*site) {}
 
     CapacityReport run()
     {
@@ -30,13 +26,6 @@ public:
     }
 
 private:
-    static Plan planWithoutChance(const SitePtr& site)
-    {
-        Plan plan = makePlan({}, site);
-        plan.randomFaults = false;
-        return plan;
-    }
-
     /// One of each rule for an object is enough.
     void violate(Violation violation)
     {

@@ -10,6 +10,11 @@ namespace {
 /// A branch replays at most this many steps.
 constexpr int stepsBetweenCheckpoints = 600;
 
+auto minuteOf(const Simulator& simulator)
+{
+    return std::chrono::floor<std::chrono::minutes>(simulator.now());
+}
+
 } // namespace
 
 RunRecorder::RunRecorder(Simulator& simulator, RecordingWriter& writer) : m_simulator(simulator), m_writer(writer)
@@ -42,8 +47,12 @@ void runUntil(Simulator& simulator, Time end, RecordingWriter* writer, const Pro
     const Time from = simulator.now();
     std::optional<RunRecorder> recorder;
     std::vector<MetricId> metrics;
+    std::vector<MetricId> brisk;
+    auto minute = minuteOf(simulator);
     if (writer) {
         metrics = simulator.metrics();
+        // Error rates drift over days, and a column over every link is costly.
+        std::ranges::remove_copy(metrics, std::back_inserter(brisk), builtinMetric("link.error_rate"));
         writer->requireSpace(
             estimateRecordingBytes(*simulator.frame(metrics), (end - from) / simulator.stepLength() + 1));
         recorder.emplace(simulator, *writer).record(metrics);
@@ -51,7 +60,7 @@ void runUntil(Simulator& simulator, Time end, RecordingWriter* writer, const Pro
     while (simulator.now() < end && !progress.stop.stop_requested()) {
         simulator.step(end);
         if (recorder) {
-            recorder->record(metrics);
+            recorder->record(std::exchange(minute, minuteOf(simulator)) != minuteOf(simulator) ? metrics : brisk);
         } else {
             simulator.takeEvents();
             simulator.takeJobs();

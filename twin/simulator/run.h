@@ -24,7 +24,7 @@ private:
 };
 
 /// Steps until `end` or until `progress` asks to stop, which is no error. With a writer it records
-/// every metric at every step, after making sure of the space; the caller commits.
+/// every metric at every step (error rates each minute), after making sure of the space; the caller commits.
 void runUntil(Simulator& simulator, Time end, RecordingWriter* writer = nullptr, const Progress& progress = {});
 
 /// The simulator of a recorded run as it was at `time`. Throws Error where there is no checkpoint.

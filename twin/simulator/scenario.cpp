@@ -53,7 +53,7 @@ std::vector<Scenario> builtinScenarios()
         scenarios.push_back(parseScenario(std::string(file.bytes), file.path));
     // Normal running comes first, and the reconstructions last.
     std::ranges::stable_sort(scenarios, {}, [](const Scenario& scenario) {
-        return std::pair(scenario.reconstruction, Yaml::parse(scenario.text, scenario.file).find("events") != nullptr);
+        return std::pair(scenario.name != "training", scenario.reconstruction);
     });
     return scenarios;
 }

@@ -72,6 +72,7 @@ Simulator::~Simulator() = default;
 
 std::string Simulator::checkpoint() const
 {
+    m_parts->engine.machines.writeMeans();
     sim::Archive archive;
     std::uint32_t version = modelVersion;
     archive.carry(version);

@@ -32,6 +32,8 @@ public:
     std::uint32_t lostLinks(std::uint32_t server) const { return m_lostLinks[server]; }
     /// It cannot reach that tier, and no flap of its own is the reason.
     bool isCutOff(std::uint32_t server, std::uint32_t tier) const;
+    /// From even its nearest neighbours.
+    bool isIsolated(std::uint32_t server) const { return isCutOff(server, std::min(1U, topTier())); }
     /// The event behind the worst loss on the server's way up.
     EventId causeOf(std::uint32_t server, std::uint32_t tier) const;
     /// By the link's index in its kind.

@@ -9,13 +9,11 @@ struct EvenStep {
     float inletC;
     float riseK; ///< Of an average chip, once it has settled.
     float settled;
-    float keep; ///< Of the mean power so far, to which `addW` is added.
-    float addW;
 };
 
 /// For GPUs that all draw the same, and are far from throttling. Gives the sum of their rises.
-RHODES_VECTORISED float stepEvenly(float* __restrict temperatureC, float* __restrict meanW,
-                                   const float* __restrict variation, std::size_t count, EvenStep step)
+RHODES_VECTORISED float stepEvenly(float* __restrict temperatureC, const float* __restrict variation, std::size_t count,
+                                   EvenStep step)
 {
     // Separate sums for each lane let the loop vectorise without reordering any addition.
     constexpr std::size_t lanes = 8;
@@ -24,7 +22,7 @@ RHODES_VECTORISED float stepEvenly(float* __restrict temperatureC, float* __rest
         const float before = temperatureC[gpu];
         const float next = before + (step.inletC + step.riseK * variation[gpu] - before) * step.settled;
         temperatureC[gpu] = next;
-        meanW[gpu] = meanW[gpu] * step.keep + step.addW;
+
         return next - before;
     };
     std::size_t gpu = 0;
@@ -55,14 +53,14 @@ double resistanceKPerW(const MachineSpec& spec, HeatSinks::Way way, double flow)
     return spec.kelvinPerW[std::size_t(way)] * std::lerp(1, film, spec.flowShare);
 }
 
-double Machines::settledShare(double timeConstantS, double seconds)
+inline double Machines::settledShare(double timeConstantS, double seconds)
 {
     if (m_lastSettled[0] != timeConstantS || m_lastSettled[1] != seconds)
         m_lastSettled = {timeConstantS, seconds, -std::expm1(-seconds / timeConstantS)};
     return m_lastSettled[2];
 }
 
-Machines::Demand Machines::demandOf(const Cell& cell, const Activity& activity) const
+inline Machines::Demand Machines::demandOf(const Cell& cell, const Activity& activity) const
 {
     const MachineSpec& spec = m_specs[cell.machine.spec];
     const auto wattsAt = [&](double level) {
@@ -90,8 +88,8 @@ Machines::Demand Machines::demandOf(const Cell& cell, const Activity& activity) 
 }
 
 /// Each GPU draws no more than keeps it at its slowdown temperature, as far as it can slow.
-void Machines::stepHotServer(const Cell& cell, std::uint32_t server, const Demand& demand, double inletC,
-                             const Substep& substep, GpuTotals& totals)
+[[gnu::noinline]] void Machines::stepHotServer(const Cell& cell, std::uint32_t server, Demand demand, double inletC,
+                                               const Substep& substep, GpuTotals& totals)
 {
     const MachineSpec& limits = spec(server);
     const Conditions& conditions = m_world.conditions;
@@ -149,11 +147,11 @@ void Machines::stepHotServer(const Cell& cell, std::uint32_t server, const Deman
         totals.speed = speed;
         totals.cause = now.cause;
     }
-    if (hottestC >= limits.shutdownC && m_world.isRunning())
+    if (hottestC >= limits.shutdownC && m_world.canTrip())
         shutDown(server, "Shut down with a GPU at " + quantityText(hottestC, "°C"));
 }
 
-Machines::GpuTotals Machines::stepGpus(Cell& cell, const Demand& demand, const Substep& substep)
+inline Machines::GpuTotals Machines::stepGpus(Cell& cell, const Demand& demand, const Substep& substep)
 {
     const MachineSpec& spec = m_specs[cell.machine.spec];
     const HeatSinks& sinks = cell.machine.sinks;
@@ -161,8 +159,9 @@ Machines::GpuTotals Machines::stepGpus(Cell& cell, const Demand& demand, const S
                                                : m_cooling.state(sinks.room).temperatureC + cell.inletRiseK;
     const double riseK = demand.meanW * cell.kelvinPerW;
     const bool mayThrottle = inletC + riseK * (1 + spec.spread) > spec.slowdownC;
-    GpuTotals totals;
     if (cell.powered && (mayThrottle || cell.hot || cell.irregular || cell.capacity < 1)) {
+        cell.gpu.writeTo(meanGpuW(cell));
+        GpuTotals totals;
         bool hot = false;
         for (std::uint32_t server = cell.first; server < cell.first + cell.count; ++server) {
             stepHotServer(cell, server, demand, inletC, substep, totals);
@@ -174,32 +173,45 @@ Machines::GpuTotals Machines::stepGpus(Cell& cell, const Demand& demand, const S
     const std::size_t first = cell.machine.firstGpu;
     const std::size_t count = std::size_t(cell.count) * spec.gpus;
     const double settled = settledShare(cell.kelvinPerW * spec.joulesPerK, substep.seconds);
-    totals.watts = demand.meanW * double(count);
-    totals.riseK = stepEvenly(
-        &m_world.state.gpuTemperatureC[first], &m_world.state.meanGpuW[first], &m_variations[first], count,
-        {float(inletC), float(riseK), float(settled), float(1 - substep.weight), float(demand.meanW * substep.weight)});
-    return totals;
+    cell.gpu.add(demand.meanW, substep.weight);
+    const float risenK = stepEvenly(&m_world.state.gpuTemperatureC[first], &m_variations[first], count,
+                                    {float(inletC), float(riseK), float(settled)});
+    return {demand.meanW * double(count), risenK};
 }
 
-void Machines::watchInlet(const Cell& cell)
+[[gnu::noinline]] void Machines::watchInlets()
 {
-    const ThermalNodeState& room = m_cooling.state(cell.machine.sinks.room);
-    const double inletC = room.temperatureC + cell.inletRiseK;
-    const double marginK = m_specs[cell.machine.spec].shutdownInletC - inletC;
-    if (marginK > 0)
-        m_world.approach(marginK, room.riseKPerS);
-    else if (m_world.isRunning())
-        for (std::uint32_t machine = cell.first; machine < cell.first + cell.count; ++machine)
-            shutDown(machine, "Shut down with inlet air at " + quantityText(inletC, "°C"));
+    for (const auto& [room, limitC] : m_roomLimitsC) {
+        const ThermalNodeState& air = m_cooling.state(room);
+        m_world.approach(limitC - air.temperatureC, air.riseKPerS);
+        if (air.temperatureC < limitC || !m_world.canTrip())
+            continue;
+        for (const auto* cells : {&m_cells, &m_steadyCells})
+            for (const Cell& cell : *cells)
+                if (cell.machine.sinks.room == room && air.temperatureC >= roomLimitC(cell))
+                    for (std::uint32_t machine = cell.first; machine < cell.first + cell.count; ++machine)
+                        shutDown(machine, "Shut down with inlet air at " + quantityText(inletC(machine), "°C"));
+    }
 }
 
-void Machines::advanceCell(Cell& cell, Activity& activity, Substep& substep)
+inline void Machines::bear(const Burden& burden, Substep& substep)
+{
+    const auto [powerNode, fanNode, liquid, room] = burden.nodes;
+    m_power.load(powerNode).addSteady(burden.watts);
+    m_power.load(fanNode).addSteady(burden.fanW);
+    m_cooling.addHeat(liquid, burden.liquidW);
+    m_cooling.addHeat(room, burden.airW);
+    substep.flows.it += burden.watts;
+    substep.flows.cooling += burden.fanW;
+    substep.peakW += burden.watts + burden.fanW;
+}
+
+inline void Machines::advanceCell(Cell& cell, Activity& activity, double perSecond, Substep& substep)
 {
     const Machine& machine = cell.machine;
     const MachineSpec& spec = m_specs[machine.spec];
-    const double count = cell.count;
     Demand demand;
-    double hostW = 0;
+    double ownW = hostW(cell, activity.host);
     double shelfLossW = cell.powered ? machine.shelfLossW : 0;
     if (cell.powered && machine.measured != none) {
         const MeasuredLoads& loads = *m_world.plan.loads;
@@ -207,58 +219,75 @@ void Machines::advanceCell(Cell& cell, Activity& activity, Substep& substep)
                              m_measuredPeakW[machine.measured];
         const double watts = spec.ratedW * share;
         demand = {watts, watts, watts, watts};
-        hostW = (spec.hostPeakW + machine.opticsW + spec.supplyLossW) * share;
+        ownW = hostW(cell, 1) * share;
         shelfLossW *= share;
     } else if (cell.powered) {
-        demand = spec.gpus > 0 ? demandOf(cell, activity) : Demand{};
-        hostW = spec.hostIdleW + std::max(activity.host, spec.restingLoad) * (spec.hostPeakW - spec.hostIdleW) +
-                machine.opticsW + spec.supplyLossW;
+        demand = demandOf(cell, activity);
     }
     const GpuTotals gpus = spec.gpus > 0 ? stepGpus(cell, demand, substep) : GpuTotals{};
     if (const double speed = std::min(demand.speed, gpus.speed); speed < activity.slowest) {
         activity.slowest = speed;
         activity.cause = gpus.speed < demand.speed ? gpus.cause : m_power.state(machine.powerNode).capCause;
     }
-    const auto keep = float(1 - substep.weight);
-    const auto addHostW = float(hostW * substep.weight);
-    const auto addWantedW = float(demand.uncappedW * substep.weight);
-    for (std::uint32_t index = cell.first; index < cell.first + cell.count; ++index) {
-        m_world.state.meanHostW[index] = m_world.state.meanHostW[index] * keep + addHostW;
-        m_world.state.meanWantedW[index] = m_world.state.meanWantedW[index] * keep + addWantedW;
-    }
+    cell.host.add(ownW, substep.weight);
+    cell.wanted.add(demand.uncappedW, substep.weight);
 
     const double inputPerW = spec.inputPerW * machine.shelfInputPerW;
-    const double restW = count * (hostW * inputPerW + shelfLossW * machine.shelfInputPerW);
-    const double allGpus = count * spec.gpus * inputPerW;
-    const double meanW = restW + gpus.watts * inputPerW;
-    const double peakW = meanW + (demand.peakW - demand.meanW) * allGpus;
-    m_power.load(machine.powerNode)
-        .add({meanW, peakW, restW + demand.ceilingW * allGpus,
-              machine.measured == none ? std::max(0.0, demand.ceilingW - spec.leastW) * allGpus : 0});
+    const double gpusW = gpus.watts * inputPerW;
+    const double warmingW = gpus.riseK * spec.joulesPerK * perSecond;
+    bear(burdenOf(cell, cell.count * (ownW * inputPerW + shelfLossW * machine.shelfInputPerW) + gpusW, warmingW),
+         substep);
 
-    const double warmingW = m_world.isRunning() ? gpus.riseK * spec.joulesPerK / substep.seconds : 0;
-    const double liquidW =
-        machine.sinks.liquid != none && cell.flow > 0 ? meanW * machine.sinks.liquidShare - warmingW : 0;
-    const double airW = meanW - warmingW - liquidW;
-    const double fanW = cell.powered ? std::max(0.0, airW) * machine.fanShare : 0;
-    if (machine.sinks.liquid != none)
-        m_cooling.addHeat(machine.sinks.liquid, liquidW);
-    m_cooling.addHeat(machine.sinks.room, airW + fanW);
-    m_power.load(cell.fanNode).add(Draw::steady(fanW));
-    substep.flows.it += meanW;
-    substep.flows.cooling += fanW;
+    const double allGpus = cell.count * spec.gpus * inputPerW;
+    const double swingW = (demand.peakW - demand.meanW) * allGpus;
+    Draw& draw = m_power.load(machine.powerNode);
+    draw.peakW += swingW;
+    draw.ceilingW += demand.ceilingW * allGpus - gpusW;
+    draw.flexibleW += machine.measured == none ? std::max(0.0, demand.ceilingW - spec.leastW) * allGpus : 0;
+    substep.peakW += swingW;
     substep.flows.warming += warmingW;
     substep.flows.gpusUp += cell.gpusUp;
-    substep.peakW += peakW + fanW;
-    if (cell.powered && machine.sinks.way != HeatSinks::Way::Immersion)
-        watchInlet(cell);
 }
 
-void Machines::advance(std::span<Activity> activities, Substep& substep)
+// Flattened, with all that it calls inline, so that the small structs stay in registers.
+[[gnu::flatten]] void Machines::advance(std::span<Activity> activities, Substep& substep)
 {
     Activity idle;
+    // In a steady state, chips keep no heat.
+    const double perSecond = m_world.isRunning() ? 1 / substep.seconds : 0;
     for (Cell& cell : m_cells)
-        advanceCell(cell, cell.activity == none ? idle : activities[cell.activity], substep);
+        advanceCell(cell, cell.activity == none ? idle : activities[cell.activity], perSecond, substep);
+    for (const Burden& burden : m_steadyBurdens)
+        bear(burden, substep);
+    m_steadyShare.add(1, substep.weight);
+    watchInlets();
+}
+
+void Machines::PendingMean::writeTo(std::span<float> means)
+{
+    if (keep < 1)
+        for (float& mean : means)
+            mean = float(mean * keep + sum);
+    *this = {};
+}
+
+std::span<float> Machines::meanGpuW(const Cell& cell)
+{
+    return Range{cell.machine.firstGpu, cell.count * m_specs[cell.machine.spec].gpus}.slice(m_world.state.meanGpuW);
+}
+
+void Machines::writeMeans()
+{
+    State& state = m_world.state;
+    for (Cell& cell : m_cells) {
+        cell.gpu.writeTo(meanGpuW(cell));
+        cell.host.writeTo(Range{cell.first, cell.count}.slice(state.meanHostW));
+        cell.wanted.writeTo(Range{cell.first, cell.count}.slice(state.meanWantedW));
+    }
+    const PendingMean share = std::exchange(m_steadyShare, {});
+    for (const Cell& cell : m_steadyCells)
+        PendingMean{share.keep, share.sum * hostW(cell, m_specs[cell.machine.spec].restingLoad)}.writeTo(
+            Range{cell.first, cell.count}.slice(state.meanHostW));
 }
 
 } // namespace rhodes::sim

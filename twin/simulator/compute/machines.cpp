@@ -97,11 +97,12 @@ void Machines::addMachine(ObjectId id)
     machine.fanShare =
         float((hasDoor ? m_world.type(machine.sinks.door) : m_cooling.typeOf(m_cooling.nodes()[machine.sinks.room]))
                   .number("fan_share"));
-    // Chips differ in the same way whatever the seed, as real ones do from run to run.
-    for (std::uint32_t gpu = gpus.first; gpu < gpus.end(); ++gpu) {
-        const double draw = Dice{}.uniform(Purpose::ChipVariation, site.key(site.objects(Kind::Gpu)[gpu]).serial);
-        m_variations[gpu] = float(1 + m_specs[machine.spec].spread * (2 * draw - 1));
-    }
+    // Chips, their servers' mountings and their racks' shares of the flow differ, in the same way in every run.
+    const auto vary = [&](ObjectId varied) { return variationOf(site.key(varied)); };
+    const double shared = 0.25 * vary(id) + 0.4 * vary(site.parent(id));
+    for (std::uint32_t gpu = gpus.first; gpu < gpus.end(); ++gpu)
+        m_variations[gpu] =
+            float(1 + m_specs[machine.spec].spread * (shared + 0.35 * vary(site.objects(Kind::Gpu)[gpu])));
 }
 
 void Machines::bindMeasuredLoads()
@@ -240,21 +241,50 @@ void Machines::regroup(std::span<const std::uint32_t> activityOf)
                         machine.sinks.door, machine.opticsW, machine.shelfLossW, machine.shelfInputPerW, cell.activity,
                         cell.capacity, cell.flow, cell.powered);
     };
+    writeMeans();
     m_cells.clear();
+    m_steadyCells.clear();
+    m_steadyBurdens.clear();
+    m_roomLimitsC.clear();
+    std::optional<Cell> open;
     for (std::uint32_t machine = 0; machine < m_machines.size(); ++machine) {
-        Cell cell = cellOf(machine, machine < activityOf.size() ? activityOf[machine] : none);
-        Cell* last = m_cells.empty() ? nullptr : &m_cells.back();
+        const Cell cell = cellOf(machine, machine < activityOf.size() ? activityOf[machine] : none);
         const std::uint32_t gpus = spec(machine).gpus;
-        if (last && !last->irregular && !cell.irregular && traits(*last) == traits(cell) &&
-            (gpus == 0 || last->machine.firstGpu + last->count * gpus == cell.machine.firstGpu)) {
-            ++last->count;
-            last->gpusUp += cell.gpusUp;
-            last->hot |= cell.hot;
-        } else {
-            cell.kelvinPerW = resistanceKPerW(spec(machine), cell.machine.sinks.way, cell.flow);
-            m_cells.push_back(cell);
+        if (open && !open->irregular && !cell.irregular && traits(*open) == traits(cell) &&
+            (gpus == 0 || open->machine.firstGpu + open->count * gpus == cell.machine.firstGpu)) {
+            ++open->count;
+            open->gpusUp += cell.gpusUp;
+            open->hot |= cell.hot;
+        } else if (const auto closed = std::exchange(open, cell)) {
+            addCell(*closed);
         }
     }
+    if (open)
+        addCell(*open);
+}
+
+double Machines::roomLimitC(const Cell& cell) const
+{
+    const bool breathes = cell.powered && cell.machine.sinks.way != HeatSinks::Way::Immersion;
+    return breathes ? m_specs[cell.machine.spec].shutdownInletC - cell.inletRiseK : unlimited;
+}
+
+void Machines::addCell(Cell cell)
+{
+    const Machine& machine = cell.machine;
+    const MachineSpec& spec = m_specs[machine.spec];
+    double& limitC = m_roomLimitsC.try_emplace(machine.sinks.room, unlimited).first->second;
+    limitC = std::min(limitC, roomLimitC(cell));
+    if (spec.gpus > 0 || machine.measured != none) {
+        cell.kelvinPerW = resistanceKPerW(spec, machine.sinks.way, cell.flow);
+        m_cells.push_back(cell);
+        return;
+    }
+    m_steadyCells.push_back(cell);
+    if (!cell.powered)
+        return;
+    const double watts = (hostW(cell, spec.restingLoad) * spec.inputPerW + machine.shelfLossW) * machine.shelfInputPerW;
+    m_steadyBurdens.push_back(burdenOf(cell, watts * cell.count, 0));
 }
 
 EventId Machines::heatCause(std::uint32_t machine) const

@@ -67,6 +67,8 @@ public:
     /// `activityOf` has an index into the activities, or `none`, for each server.
     void regroup(std::span<const std::uint32_t> activityOf);
     void advance(std::span<Activity> activities, Substep& substep);
+    /// Brings the mean powers in the state up to date, which is too slow to do in every step.
+    void writeMeans();
     void sag(const std::vector<bool>& feltAtNodes, double voltageShare, Duration lasts, EventId event);
 
     std::span<const Machine> all() const { return m_machines; }
@@ -80,6 +82,18 @@ public:
     double rackInputW(std::uint32_t machine) const;
 
 private:
+    /// What the substeps since the means were last written make of them: each becomes mean × keep + sum.
+    struct PendingMean {
+        double keep = 1;
+        double sum = 0;
+
+        void add(double value, double weight)
+        {
+            keep *= 1 - weight;
+            sum = sum * (1 - weight) + value * weight;
+        }
+        void writeTo(std::span<float> means);
+    };
     /// Adjacent machines that are alike in every way but their chips' temperatures.
     struct Cell {
         Machine machine;
@@ -95,6 +109,17 @@ private:
         bool irregular = false; ///< It is one server, with faults in single GPUs.
         bool hot = false;
         double kelvinPerW = 0;
+        PendingMean gpu;
+        PendingMean host;
+        PendingMean wanted;
+    };
+    /// What some machines take from the power network, and give to the cooling.
+    struct Burden {
+        std::array<std::uint32_t, 4> nodes{}; ///< For each of the following.
+        double watts = 0;
+        double fanW = 0;
+        double liquidW = 0;
+        double airW = 0;
     };
     /// What one GPU of a cell is asked for.
     struct Demand {
@@ -121,16 +146,22 @@ private:
     bool hasCooledDown(std::uint32_t machine) const;
     void settleMachine(std::uint32_t machine);
     Cell cellOf(std::uint32_t machine, std::uint32_t activity) const;
+    double roomLimitC(const Cell& cell) const;
+    void addCell(Cell cell);
     EventId heatCause(std::uint32_t machine) const;
     void shutDown(std::uint32_t machine, std::string text);
 
     Demand demandOf(const Cell& cell, const Activity& activity) const;
     double settledShare(double timeConstantS, double seconds);
     GpuTotals stepGpus(Cell& cell, const Demand& demand, const Substep& substep);
-    void stepHotServer(const Cell& cell, std::uint32_t server, const Demand& demand, double inletC,
-                       const Substep& substep, GpuTotals& totals);
-    void watchInlet(const Cell& cell);
-    void advanceCell(Cell& cell, Activity& activity, Substep& substep);
+    void stepHotServer(const Cell& cell, std::uint32_t server, Demand demand, double inletC, const Substep& substep,
+                       GpuTotals& totals);
+    double hostW(const Cell& cell, double load) const;
+    static Burden burdenOf(const Cell& cell, double watts, double warmingW);
+    void bear(const Burden& burden, Substep& substep);
+    std::span<float> meanGpuW(const Cell& cell);
+    void watchInlets();
+    void advanceCell(Cell& cell, Activity& activity, double perSecond, Substep& substep);
 
     World& m_world;
     PowerNetwork& m_power;
@@ -142,11 +173,37 @@ private:
     std::vector<double> m_measuredPeakW;
 
     std::vector<Cell> m_cells;
+    std::vector<Cell> m_steadyCells; ///< Without GPUs, so that nothing changes until they are regrouped.
+    std::vector<Burden> m_steadyBurdens;
+    PendingMean m_steadyShare;
+    std::map<std::uint32_t, double> m_roomLimitsC; ///< At which the first machine in each shuts down.
     std::vector<std::uint32_t> m_brokenGpus;
     std::vector<bool> m_irregular;
     std::vector<bool> m_wasUp;
     std::array<double, 3> m_lastSettled{}; ///< Most cells share a time constant, and so an exponential.
 };
+
+inline double Machines::hostW(const Cell& cell, double load) const
+{
+    const MachineSpec& spec = m_specs[cell.machine.spec];
+    const double watts =
+        spec.hostIdleW + load * (spec.hostPeakW - spec.hostIdleW) + cell.machine.opticsW + spec.supplyLossW;
+    return cell.powered ? watts : 0;
+}
+
+inline Machines::Burden Machines::burdenOf(const Cell& cell, double watts, double warmingW)
+{
+    const HeatSinks& sinks = cell.machine.sinks;
+    const bool wet = sinks.liquid != none && cell.flow > 0;
+    const double liquidW = wet ? watts * sinks.liquidShare - warmingW : 0;
+    const double airW = watts - warmingW - liquidW;
+    const double fanW = cell.powered ? std::max(0.0, airW) * cell.machine.fanShare : 0;
+    return {{cell.machine.powerNode, cell.fanNode, wet ? sinks.liquid : sinks.room, sinks.room},
+            watts,
+            fanW,
+            liquidW,
+            airW + fanW};
+}
 
 /// Junction to inlet, at a share of the coolant's flow.
 double resistanceKPerW(const MachineSpec& spec, HeatSinks::Way way, double flow);

@@ -261,7 +261,11 @@ void Workload::blame(JobState& job, std::uint32_t server, std::uint32_t tier)
     const auto& faults = m_world.state.faults;
     const auto fault = std::ranges::find(faults, cause, [](const auto& entry) { return entry.second.event; });
     const bool known = fault != faults.end();
-    interrupt(job, cause, known ? fault->second.label : label, known && fault->second.action == Action::Service);
+    // Servers that one incident takes one by one delay the restart, but are one interruption.
+    if (!known && job.phase == Phase::Starting)
+        job.phaseLeftS = m_figures[job.spec].restartS;
+    else
+        interrupt(job, cause, known ? fault->second.label : label, known && fault->second.action == Action::Service);
 }
 
 void Workload::dropLostServers(std::uint32_t index)
@@ -341,7 +345,7 @@ void Workload::startQueued()
 void Workload::settle()
 {
     std::vector<JobState>& jobs = m_world.state.jobs;
-    std::ranges::fill(m_jobOf, m_world.mode == Mode::Design ? 0 : none);
+    std::ranges::fill(m_jobOf, m_world.isDesignDay() ? 0 : none);
     m_rackUse.assign(m_rackQuotas.size(), 0);
     for (std::uint32_t index = 0; index < jobs.size(); ++index)
         for (const std::uint32_t server : jobs[index].servers)

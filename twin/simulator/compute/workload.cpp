@@ -98,8 +98,8 @@ double Workload::storageShare()
         double bytesPerS = 0;
         for (const auto& [server, own] : m_storage)
             if (m_machines.isUp(server))
-                bytesPerS +=
-                    own * m_world.conditions.capacity(m_world.machineObject(server)) * m_fabric.frontendShare(server);
+                bytesPerS += own * std::min<double>(m_world.conditions.capacity(m_world.machineObject(server)),
+                                                    m_fabric.frontendShare(server));
         m_storageShare = m_storage.empty() ? 1 : bytesPerS / m_storageBytesPerS;
     }
     return *m_storageShare;
@@ -192,7 +192,7 @@ void Workload::advance(double seconds)
 std::span<Activity> Workload::activities(Substep& substep)
 {
     m_activities.clear();
-    if (m_world.mode == Mode::Design) {
+    if (m_world.isDesignDay()) {
         const double level = m_figures.back().computePower;
         m_activities.push_back({level, level, 1, level, m_figures.back().hostLoad});
     }
@@ -304,7 +304,7 @@ void Workload::endPhase(std::uint32_t index)
 
 void Workload::changePhases()
 {
-    if (m_world.mode == Mode::Design)
+    if (m_world.isDesignDay())
         return;
     State& state = m_world.state;
     for (std::uint32_t index = 0; index < m_shapes.size(); ++index)

@@ -22,7 +22,7 @@ double CoolingNetwork::sinkC(const CoolingDevice& device) const
     return std::lerp(outdoors.dryBulbC, outdoors.wetBulbC, outdoors.dryBulbC > device.wetAboveC ? device.wetting : 0);
 }
 
-double CoolingNetwork::supplyC(const ThermalNode& node) const
+inline double CoolingNetwork::supplyC(const ThermalNode& node) const
 {
     double celsius = 0;
     for (const auto& way : node.supplies)
@@ -30,7 +30,7 @@ double CoolingNetwork::supplyC(const ThermalNode& node) const
     return celsius;
 }
 
-void CoolingNetwork::runPumps(std::uint32_t index, Substep& substep)
+inline void CoolingNetwork::runPumps(std::uint32_t index, Substep& substep)
 {
     ThermalNode& node = m_nodes[index];
     ThermalNodeState& now = own(index);
@@ -39,7 +39,7 @@ void CoolingNetwork::runPumps(std::uint32_t index, Substep& substep)
     double totalW = 0;
     for (const auto& [powerNode, share] : node.pumpDraws) {
         const double watts = node.pumpW * now.speed * now.speed * now.speed * share;
-        m_power.load(powerNode).add(Draw::steady(watts));
+        m_power.load(powerNode).addSteady(watts);
         totalW += watts;
     }
     node.heatW += totalW;
@@ -93,7 +93,7 @@ void CoolingNetwork::runPlant(std::uint32_t index, Substep& substep)
     }
 }
 
-void CoolingNetwork::passUp(std::uint32_t index, Substep& substep)
+inline void CoolingNetwork::passUp(std::uint32_t index, Substep& substep)
 {
     ThermalNode& node = m_nodes[index];
     ThermalNodeState& now = own(index);
@@ -133,7 +133,7 @@ void CoolingNetwork::passUp(std::uint32_t index, Substep& substep)
     }
 }
 
-void CoolingNetwork::passDown(std::uint32_t index, Substep& substep)
+inline void CoolingNetwork::passDown(std::uint32_t index, Substep& substep)
 {
     const ThermalNode& node = m_nodes[index];
     ThermalNodeState& now = own(index);
@@ -185,11 +185,11 @@ void CoolingNetwork::billPlant(Substep& substep)
         const double electricW = std::exchange(device.electricW, 0);
         substep.average(m_world.state.duties[index].meanHeatW, heatW);
         substep.average(m_world.state.duties[index].meanW, electricW);
-        m_power.load(device.powerNode).add(Draw::steady(electricW));
+        m_power.load(device.powerNode).addSteady(electricW);
         substep.flows.cooling += electricW;
         substep.flows.litres += outdoors.dryBulbC > device.wetAboveC ? heatW * device.wetting * device.litresPerJ : 0;
         DeviceState& now = m_world.state.devices[index];
-        if (device.kind != Kind::Chiller || now.running != Running::Yes || !m_world.isRunning())
+        if (device.kind != Kind::Chiller || now.running != Running::Yes || !m_world.canTrip())
             continue;
         const bool onWater = device.condenser != none;
         if (sinkC(device) > device.tripC) {

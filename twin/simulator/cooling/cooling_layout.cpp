@@ -272,15 +272,16 @@ void CoolingNetwork::size(std::uint32_t index)
         if (!m_world.site.suppliers(m_world.site.power(), node.object).empty())
             node.fans = m_power.attach(node.object, 0);
     } else {
-        node.setpointC = type.number("supply_temperature");
+        node.setpointC = type.number("supply_temperature") +
+                         type.findNumber("spread").value_or(0) * variationOf(m_world.site.key(node.object));
         node.capacityW = type.findNumber("capacity").value_or(designW);
         node.approachK = type.number("approach");
         node.fluid = fluidNamed(type.word("fluid"));
         node.litresPerMinute = type.findNumber("flow").value_or(type.number("specific_flow") * node.capacityW / 1000);
         node.litres = type.findNumber("volume").value_or(node.litresPerMinute * type.number("turnover") / 60);
         node.leakLimitLitres = node.litres * type.number("leak_limit");
-        // Plain pipe has no valve to hold a setpoint with.
         addPumps(index);
+        // Plain pipe has no valve to hold a setpoint with.
         if (node.pumps.empty() && node.plant.empty() && !node.held)
             node.setpointC = -boilingC;
     }

@@ -54,7 +54,8 @@ void CoolingNetwork::settleDevice(std::uint32_t index)
         return;
     }
     if (!device.wanted || !m_world.isRunning()) {
-        now = {device.wanted ? Running::Yes : Running::Standby};
+        if (now.running != Running::Tripped)
+            now = {device.wanted ? Running::Yes : Running::Standby};
         return;
     }
     if (now.running != Running::Yes && now.running != Running::Starting && mayRestart(device, now)) {

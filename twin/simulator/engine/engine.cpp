@@ -9,6 +9,12 @@ Engine::Engine(SitePtr site, Plan plan, Time start, std::uint64_t seed)
     power.finish();
 }
 
+Engine::Engine(const SitePtr& site) : Engine(site, {.types = site->data().types, .randomFaults = false}, Time(), 1)
+{
+    world.mode = Mode::Design;
+    findSteadyState();
+}
+
 void Engine::reconnect()
 {
     world.clearWake();
@@ -81,13 +87,14 @@ void Engine::findSteadyState()
     world.state.outdoors = weather.at(world.now());
     world.unsettle();
     double lastW = -1;
-    for (int round = 0, steadyRounds = 0; round < mostRounds && steadyRounds < 2; ++round) {
+    for (int round = 0, steadyRounds = 0; round < mostRounds && (steadyRounds < 2 || world.isUnsettled()); ++round) {
         settle();
         Substep substep{.seconds = roundS};
         advancePlant(substep);
         const double watts = substep.flows.facility();
         steadyRounds = std::abs(watts - std::exchange(lastW, watts)) <= watts * steadyShare ? steadyRounds + 1 : 0;
     }
+    machines.writeMeans();
 }
 
 void Engine::beginRun()

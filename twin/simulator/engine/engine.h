@@ -9,6 +9,8 @@ namespace rhodes::sim {
 class Engine {
 public:
     Engine(SitePtr site, Plan plan, Time start, std::uint64_t seed);
+    /// In the steady state of the design day.
+    explicit Engine(const SitePtr& site);
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
 

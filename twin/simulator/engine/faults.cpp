@@ -104,9 +104,7 @@ void Faults::begin(Appointment appointment, Time at)
                       .event = event,
                       .label = appointment.label,
                       .noticed = appointment.action != Action::Ail && appointment.action != Action::Leak};
-    m_world.conditions.add(object, fault);
-    if (type.kind == Kind::Tray)
-        cutLinks(object, fault);
+    add(object, fault);
     followUp(appointment, event, at);
     if (appointment.action != Action::Flap)
         m_world.unsettle();
@@ -144,17 +142,20 @@ void Faults::followUp(const Appointment& appointment, EventId event, Time at)
     }
 }
 
-void Faults::cutLinks(ObjectId tray, Fault fault)
+void Faults::add(ObjectId object, Fault fault)
 {
+    m_world.conditions.add(object, fault);
+    if (m_world.site.kind(object) != Kind::Tray)
+        return;
     if (m_linksByTray.empty()) {
         CableRouter router(m_world.sitePtr);
-        m_linksByTray[tray];
+        m_linksByTray.try_emplace(object);
         for (const ObjectId link : m_world.site.objects(Kind::Link))
             for (const ObjectId carrier : m_world.site.farEnd(link) ? router.trays(link) : std::span<const ObjectId>())
                 m_linksByTray[carrier].push_back(link);
     }
     fault.borrowed = true;
-    for (const ObjectId link : m_linksByTray[tray])
+    for (const ObjectId link : m_linksByTray[object])
         m_world.conditions.add(link, fault);
 }
 

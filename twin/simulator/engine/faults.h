@@ -18,6 +18,8 @@ public:
     bool onlyFlapsAreDue() const;
     void keepAppointments();
 
+    /// Without an event or a repair. That of a tray takes its links too.
+    void add(ObjectId object, Fault fault);
     /// Of a link that began to ail at that time.
     double errorRate(Time since) const;
 
@@ -39,7 +41,7 @@ private:
 
     void begin(Appointment appointment, Time at);
     void followUp(const Appointment& appointment, EventId event, Time at);
-    void cutLinks(ObjectId tray, Fault fault);
+
     void notice(const Appointment& appointment);
     void end(const Appointment& appointment);
     void restore(const Appointment& appointment);

@@ -104,7 +104,6 @@ Column Readout::gpuColumn(const auto& value)
 void Readout::addComputing()
 {
     const Machines& machines = m_engine.machines;
-    const World& world = m_engine.world;
     addColumn("gpu.power", [this] { return Column(std::span(m_state.meanGpuW), stamp()); });
     addColumn("gpu.temperature", [this] { return Column(std::span(m_state.gpuTemperatureC), stamp()); });
     addColumn("gpu.load", [this] {
@@ -117,8 +116,15 @@ void Readout::addComputing()
             return watts >= idleW && wantedW > watts + 0.01F ? 100 * (wantedW - watts) / (wantedW - idleW) : 0;
         });
     });
-    for (const Kind kind : {Kind::Server, Kind::Switch})
-        add(metricName(kind, "power"), [&](ObjectId id) { return machines.inputW(world.machineOf(id)); });
+    for (const Kind kind : {Kind::Server, Kind::Switch}) {
+        addColumn(metricName(kind, "power"), [&, this, kind] {
+            const std::uint32_t first = kind == Kind::Server ? 0 : m_site.count(Kind::Server);
+            std::vector<double> watts(m_site.count(kind));
+            for (std::uint32_t index = 0; index < watts.size(); ++index)
+                watts[index] = machines.inputW(first + index);
+            return Column(std::span<const double>(watts), stamp());
+        });
+    }
     addColumn("rack.power", [&, this] {
         std::vector<double> watts(m_site.count(Kind::Rack));
         for (std::uint32_t machine = 0; machine < machines.all().size(); ++machine)
@@ -185,8 +191,10 @@ void Readout::addCooling()
             return std::clamp(cooling.state(node).temperatureC + riseK, -boilingC / 2, boilingC);
         });
     }
+    for (const ObjectId pump : m_site.objects(Kind::Pump))
+        m_pumpDevices.push_back(cooling.findDevice(pump));
     add("pump.power", [&, this](ObjectId id) {
-        const std::uint32_t device = cooling.findDevice(id);
+        const std::uint32_t device = m_pumpDevices[m_site.indexInKind(id)];
         if (device == none || m_state.devices[device].running != Running::Yes)
             return device == none ? missingValue : 0;
         const std::uint32_t node = cooling.devices()[device].serves;
@@ -285,7 +293,8 @@ Health Readout::healthOf(ObjectId id) const
     if (kind != Kind::Gpu && kind != Kind::Server && kind != Kind::Switch)
         return std::max(own, healthInNetworks(id));
     const std::uint32_t machine = world.machineOf(id);
-    if (machine == none || !machines.isUp(machine))
+    if (machine == none || !machines.isUp(machine) ||
+        (machine < m_site.count(Kind::Server) && m_engine.fabric.isIsolated(machine)))
         return Health::Down;
     const bool lame =
         kind == Kind::Server && (machines.brokenGpus(machine) > 0 || m_engine.fabric.lostLinks(machine) > 0);
@@ -319,6 +328,7 @@ const Column& Readout::healthColumn(Kind kind)
 
 FramePtr Readout::frame(std::span<const MetricId> metrics)
 {
+    m_engine.machines.writeMeans();
     auto frame = std::make_shared<Frame>(m_engine.world.sitePtr, MetricRegistry::builtin(), m_engine.world.now());
     for (const MetricId metric : metrics)
         if (const auto reader = m_readers.find(metric); reader != m_readers.end())

@@ -43,6 +43,7 @@ private:
     std::map<MetricId, std::function<Column()>> m_readers;
     std::multimap<ObjectId, const Unit*> m_units;
     PerKind<HealthColumn> m_health;
+    std::vector<std::uint32_t> m_pumpDevices;
     std::vector<float> m_gpuValues;
 };
 

@@ -16,11 +16,6 @@ double threePhaseWatts(double volts, double amps)
     return std::numbers::sqrt3 * volts * amps;
 }
 
-double threePhaseAmps(double volts, double watts)
-{
-    return watts / (std::numbers::sqrt3 * volts);
-}
-
 double temperatureRiseK(double heatW, double litresPerMinute, Fluid fluid)
 {
     return heatW / (litresPerMinute / 60 * fluid.joulesPerLitreK());

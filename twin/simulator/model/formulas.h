@@ -25,7 +25,6 @@ inline constexpr TripCurve longTimeInverse{120, 1};
 
 /// At unity power factor.
 double threePhaseWatts(double volts, double amps);
-double threePhaseAmps(double volts, double watts);
 
 struct Fluid {
     double kgPerM3 = 0;

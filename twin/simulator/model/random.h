@@ -1,12 +1,14 @@
 #pragma once
 
+#include "twin/site/id.h"
+
 #include <cmath>
 #include <cstdint>
 
 namespace rhodes::sim {
 
 enum class Purpose : std::uint8_t {
-    ChipVariation,
+    Variation,
     Wind,
     GeneratorStart,
     FaultTime,
@@ -45,5 +47,11 @@ struct Dice {
         return -std::log1p(-uniform(purpose, subject, occurrence));
     }
 };
+
+/// How one object differs from others of its type, from -1 to 1, whatever the seed.
+inline double variationOf(ObjectKey key)
+{
+    return 2 * Dice{}.uniform(Purpose::Variation, key.serial, std::uint64_t(key.kind)) - 1;
+}
 
 } // namespace rhodes::sim

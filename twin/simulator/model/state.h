@@ -55,7 +55,7 @@ enum class Supply : std::uint8_t { Fed, FeedLost, OnBackup, Dead };
 
 struct PowerNodeState {
     double meanW = 0;
-    double lastW = 0;
+
     double ceilingW = 0;
     double flexibleW = 0;
     double relayHeat = 0; ///< It trips at 1.
@@ -69,8 +69,8 @@ struct PowerNodeState {
     EventId cause;
     EventId capCause;
     std::vector<Time> dips;
-    RHODES_FIELDS(meanW, lastW, ceilingW, flexibleW, relayHeat, storedJ, cap, supply, tripped, latched, spent, capping,
-                  cause, capCause, dips)
+    RHODES_FIELDS(meanW, ceilingW, flexibleW, relayHeat, storedJ, cap, supply, tripped, latched, spent, capping, cause,
+                  capCause, dips)
 };
 
 /// A battery, generator, solar field or wind turbine.

@@ -35,7 +35,7 @@ double Weather::afternoon(Time time) const
 
 Outdoors Weather::at(Time time) const
 {
-    if (m_world.mode == Mode::Design)
+    if (m_world.isDesignDay())
         return {m_world.siteType().number("design_dry_bulb"), m_world.siteType().number("design_wet_bulb")};
     constexpr double warmestDay = 205;
     constexpr double daysPerYear = 365.2425;

@@ -45,7 +45,9 @@ EventId World::report(ObjectId id, std::string_view type, Severity severity, Eve
 
 EventId World::reportRecovery(ObjectId id, std::string_view type, EventId trouble, std::string text)
 {
-    return report(id, type, Severity::Info, state.remedyAt == now() ? state.remedy : trouble, std::move(text));
+    // New flows are measured a millisecond after the switching.
+    return report(id, type, Severity::Info, now() - state.remedyAt <= Duration(1) ? state.remedy : trouble,
+                  std::move(text));
 }
 
 void World::noteRemedy(EventId event)

@@ -10,8 +10,9 @@ namespace rhodes::sim {
 
 enum class Mode : std::uint8_t {
     Running,
-    Warming, ///< Finding the steady state: stores keep their charge, and nothing trips or is reported.
-    Design,  ///< As Warming, on the design day, with nothing capped or throttled.
+    Warming,  ///< Finding the steady state: stores keep their charge, and nothing trips or is reported.
+    Design,   ///< As Warming, with every GPU computing on the design day, and nothing capped or throttled.
+    Settling, ///< The same day and load with batteries spent: things cap, throttle, trip and shut down.
 };
 
 /// A stretch of time over which nothing is switched.
@@ -43,6 +44,8 @@ public:
 
     Time now() const { return state.now; }
     bool isRunning() const { return mode == Mode::Running; }
+    bool isDesignDay() const { return mode >= Mode::Design; }
+    bool canTrip() const { return isRunning() || mode == Mode::Settling; }
     std::uint32_t typeIndex(ObjectId id) const { return site.slot(id).type; }
     const EquipmentType& type(ObjectId id) const { return plan.types[typeIndex(id)]; }
     const EquipmentType& siteType() const { return type(rootObject); }
@@ -60,10 +63,11 @@ public:
     void noteRemedy(EventId event);
     std::vector<Event> takeEvents() { return std::exchange(m_events, {}); }
 
-    /// Something was switched: the substep ends, and every model looks at its connections again.
+    /// Something was switched: the substep ends, and every model looks at its connections again. A very
+    /// short substep then measures the new flows.
     void unsettle() { m_unsettled = m_disturbed = true; }
-    /// A load changed: the substep ends, and a very short one measures the new flows.
-    void disturb() { m_disturbed = true; }
+
+    bool isUnsettled() const { return m_unsettled; }
     bool takeUnsettled() { return std::exchange(m_unsettled, false); }
     bool takeDisturbed() { return std::exchange(m_disturbed, false); }
 
@@ -73,7 +77,7 @@ public:
     void clearWake() { m_wake = never; }
     /// Retries fall on whole minutes, so that they do not depend on the step. This asks for the next.
     void retryLater();
-    bool isRetryTime() const { return now() == std::chrono::floor<std::chrono::minutes>(now()); }
+    bool isRetryTime() const { return isRunning() && now() == std::chrono::floor<std::chrono::minutes>(now()); }
 
     /// Keeps the next substep this short.
     void limitSubstep(double seconds) { m_horizonS = std::min(m_horizonS, seconds); }

@@ -30,7 +30,7 @@ BatteryBank::Outlook BatteryBank::outlook(double seconds) const
 {
     Outlook outlook;
     for (const Battery& battery : m_batteries) {
-        if (battery.health == 0)
+        if (battery.health == 0 || m_world.isDesignDay())
             continue;
         const UnitState& state = m_world.state.units[battery.state];
         outlook.dischargeW += state.spent ? 0 : battery.ratingW * battery.health;

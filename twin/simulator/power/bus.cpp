@@ -99,7 +99,7 @@ double Bus::renewableW(const Renewable& renewable) const
     // Half a sine wave averages 1/π over a day, and the wind's rank averages a half.
     double share = std::min(1.0, outdoors.sun * factor * std::numbers::pi);
     if (m_world.site.kind(renewable.object) == Kind::Wind)
-        share = m_world.mode == Mode::Design ? 0 : factor + (2 * outdoors.wind - 1) * std::min(factor, 1 - factor);
+        share = m_world.isDesignDay() ? 0 : factor + (2 * outdoors.wind - 1) * std::min(factor, 1 - factor);
     return renewable.ratingW * renewable.health * share;
 }
 
@@ -123,14 +123,16 @@ void Bus::watchReserve(const BatteryBank::Outlook& batteries, double dischargeW)
     const bool draining = m_import.live && dischargeW > 0 && !bus.atReserve;
     if (draining && batteries.aboveReserveJ <= dischargeW * lastMomentS) {
         bus.atReserve = true;
-        bus.cause = m_world.report(m_object, "battery_reserve", Severity::Warning, m_cause,
-                                   "The batteries are down to their reserve, and stop shaving");
-        m_world.disturb();
+        if (bus.ceilingW > m_import.limitW * m_margin)
+            bus.cause = m_world.report(m_object, "battery_reserve", Severity::Warning, m_cause,
+                                       "The batteries are down to their reserve, and stop shaving");
+        m_world.unsettle();
     } else if (draining) {
         m_world.limitSubstep(std::max(lastMomentS, batteries.aboveReserveJ / dischargeW / 2));
     } else if (bus.atReserve && batteries.aboveReserveJ > batteries.storeJ * resumeShare) {
         bus.atReserve = false;
-        m_world.disturb();
+        bus.cause = {};
+        m_world.unsettle();
     }
 }
 
@@ -167,7 +169,7 @@ Draw Bus::dispatch(const Draw& load, Substep& substep)
     BusState& bus = state();
     const bool live = m_intact && (m_import.live || load.ceilingW > 0 || canCarryAlone());
     Offer offer{.generators = m_generators.outlook(), .renewablesW = live ? renewablesW() : 0};
-    if (live && m_world.mode != Mode::Design)
+    if (live)
         offer.batteries = m_batteries.outlook(m_world.isRunning() ? substep.seconds : 1);
     offer.importW = m_import.live ? m_import.limitW * m_margin : 0;
     const bool shaving = !m_import.live || !bus.atReserve;
@@ -205,6 +207,8 @@ Draw Bus::dispatch(const Draw& load, Substep& substep)
     bus.importW = std::min(drawn.meanW + (drawn.meanW >= rampedW * 0.999 ? rampedW - bus.importW : 0), m_import.limitW);
     if (m_world.isRunning())
         watchReserve(m_batteries.outlook(1), outW - inW);
+    else
+        bus.atReserve = m_batteries.outlook(1).aboveReserveJ < 0;
 
     if (load.ceilingW > 0) {
         bus.ceilingW = load.ceilingW;

@@ -77,6 +77,7 @@ public:
 
     struct Generator : Unit {
         bool prime = false;
+        bool locked = false;
         double baseLoad = 0;
         double delayS = 0;
         double rampS = 0;

@@ -9,8 +9,13 @@ struct Draw {
     double ceilingW = 0;  ///< What it would take with every job computing and nothing capped.
     double flexibleW = 0; ///< How much of the ceiling capping can remove.
 
-    static Draw steady(double watts) { return {watts, watts, watts, 0}; }
-    void add(const Draw& other, double share = 1)
+    void addSteady(double watts)
+    {
+        meanW += watts;
+        peakW += watts;
+        ceilingW += watts;
+    }
+    void add(const Draw& other, double share)
     {
         meanW += other.meanW * share;
         peakW += other.peakW * share;

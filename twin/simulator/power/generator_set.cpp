@@ -10,6 +10,7 @@ void GeneratorSet::add(Unit unit, bool standbyFeed)
     const double joulesPerMmbtu = *convertUnit(1, "MMBtu", "J");
     Generator generator{std::move(unit)};
     generator.prime = !standbyFeed && type.word("duty") == "prime";
+    generator.locked = type.word("duty") == "never";
     generator.baseLoad = type.number("base_load");
     generator.rampS = std::max(1e-3, std::min(1 / type.number("ramp"), type.number("start_time")));
     generator.delayS = std::max(0.0, type.number("start_time") - generator.rampS);
@@ -81,7 +82,7 @@ void GeneratorSet::commit(double neededW, EventId cause)
 {
     for (const Generator& generator : m_generators) {
         UnitState& state = m_world.state.units[generator.state];
-        if (generator.health == 0 || state.spent)
+        if (generator.health == 0 || state.spent || generator.locked)
             continue;
         if (generator.prime || neededW > 0) {
             if (state.startedAt == never)

@@ -15,7 +15,7 @@ TripCurve curveNamed(std::string_view name)
 
 } // namespace
 
-void PowerNetwork::heatRelay(std::uint32_t index, const Draw& load, const Substep& substep)
+void PowerNetwork::heatRelay(std::uint32_t index, Draw load, const Substep& substep)
 {
     const PowerNode& node = m_nodes[index];
     PowerNodeState& now = own(index);
@@ -53,7 +53,7 @@ void PowerNetwork::useStore(std::uint32_t index, Draw& draw, Substep& substep)
         const double chargeW = std::min(node.rechargeW, (node.storeJ - now.storedJ) / substep.seconds);
         now.storedJ += chargeW * substep.seconds;
         now.spent &= now.storedJ < node.storeJ * usableCharge;
-        draw.add(Draw::steady(chargeW));
+        draw.addSteady(chargeW);
         return;
     }
     if (draw.meanW <= 0)
@@ -68,23 +68,13 @@ void PowerNetwork::useStore(std::uint32_t index, Draw& draw, Substep& substep)
     }
 }
 
-/// What the node draws to deliver `load`.
-Draw PowerNetwork::passThrough(std::uint32_t index, const Draw& load, Substep& substep)
+/// What is left of the draw for the node's feeds, after its own sources and its battery.
+Draw PowerNetwork::useSources(std::uint32_t index, Draw draw, Substep& substep)
 {
     const PowerNode& node = m_nodes[index];
-    Draw draw;
-    if (isLive(index) && !node.collector) {
-        const auto withLosses = [&](double watts) {
-            return (watts + node.idleLossW + node.lossPerW * watts * watts) / node.efficiency;
-        };
-        draw = {withLosses(load.meanW), withLosses(load.peakW), withLosses(load.ceilingW),
-                load.flexibleW / node.efficiency};
-        substep.flows.losses += draw.meanW - load.meanW;
-        substep.peakW += draw.peakW - load.peakW;
-    }
     if (node.bus != none) {
         draw = m_buses[node.bus].dispatch(draw, substep);
-        if (!node.importing && m_world.isRunning() && m_buses[node.bus].canCarryAlone() != isLive(index) &&
+        if (!node.importing && m_world.canTrip() && m_buses[node.bus].canCarryAlone() != isLive(index) &&
             m_world.conditions.capacity(node.object) > 0 && !state(index).tripped && node.storeJ == 0)
             m_world.unsettle();
     }
@@ -104,24 +94,40 @@ Draw PowerNetwork::passThrough(std::uint32_t index, const Draw& load, Substep& s
 void PowerNetwork::advance(Substep& substep)
 {
     bool nearLimit = false;
-    for (auto next = m_order.rbegin(); next != m_order.rend(); ++next) {
-        const std::uint32_t index = *next;
-        PowerNode& node = m_nodes[index];
-        PowerNodeState& now = own(index);
-        const Draw load = std::exchange(node.load, {});
-        const Draw draw = node.plain ? load : passThrough(index, load, substep);
-        for (const auto& supply : node.supplies)
-            m_nodes[supply.from].load.add(draw, supply.share);
-        // A grid feed is metered after the sources on its own bus.
-        const Draw& carried = node.isGrid ? draw : load;
+    auto share = m_shares.begin();
+    const auto handUp = [&](const Stage& stage, const Draw& carried, const Draw& draw) __attribute__((always_inline)) {
+        PowerNodeState& now = own(stage.node);
+        for (const auto end = share + stage.shareCount; share != end; ++share)
+            m_loads[share->first].add(draw, share->second);
         substep.average(now.meanW, carried.meanW);
-        now.lastW = carried.meanW;
         now.ceilingW = carried.ceilingW;
         now.flexibleW = carried.flexibleW;
-        if (carried.peakW > node.pickupW || now.relayHeat > 0)
-            heatRelay(index, carried, substep);
-        nearLimit |= now.cap < 1 || now.capping || carried.ceilingW > node.limitW * m_margin ||
-                     (node.bus != none && !node.importing);
+        if (std::max(carried.peakW, carried.ceilingW) <= stage.watchW && now.relayHeat == 0 && now.cap == 1 &&
+            !now.capping)
+            return;
+        nearLimit = true;
+        if (carried.peakW > m_nodes[stage.node].pickupW || now.relayHeat > 0)
+            heatRelay(stage.node, carried, substep);
+    };
+    for (const Stage& stage : m_stages) {
+        Draw& load = m_loads[stage.node];
+        const auto withLosses = [&](double watts) {
+            return (watts + stage.idleLossW + stage.lossPerW * watts * watts) * stage.inputPerW;
+        };
+        const double meanW = withLosses(load.meanW);
+        const double peakW = withLosses(load.peakW);
+        const double ceilingW = withLosses(load.ceilingW);
+        const double flexibleW = load.flexibleW * stage.inputPerW;
+        substep.flows.losses += meanW - load.meanW;
+        substep.peakW += peakW - load.peakW;
+        if (state(stage.node).storedJ >= stage.fullJ) {
+            handUp(stage, load, {meanW, peakW, ceilingW, flexibleW});
+        } else {
+            const Draw rest = useSources(stage.node, {meanW, peakW, ceilingW, flexibleW}, substep);
+            // A grid feed is metered after the sources on its own bus.
+            handUp(stage, m_nodes[stage.node].isGrid ? rest : load, rest);
+        }
+        load = {};
     }
     if (nearLimit && m_capping && m_world.mode != Mode::Design)
         cap();
@@ -129,7 +135,9 @@ void PowerNetwork::advance(Substep& substep)
 
 double PowerNetwork::capLimitW(const PowerNode& node) const
 {
-    const double suppliedW = node.bus != none && !node.importing ? m_buses[node.bus].localW(true) : unlimited;
+    // A bus that cannot carry even its least load is about to go dark, which no cap prevents.
+    const bool alone = node.bus != none && !node.importing && m_buses[node.bus].canCarryAlone();
+    const double suppliedW = alone ? m_buses[node.bus].localW(true) : unlimited;
     return std::min(node.limitW, suppliedW) * m_margin;
 }
 
@@ -164,6 +172,21 @@ void PowerNetwork::cap()
         if (std::abs(now.cap - before) > largeChange)
             m_world.limitSubstep(1);
     }
+}
+
+bool PowerNetwork::tripWorstOverload()
+{
+    std::uint32_t worst = none;
+    double worstMultiple = 1;
+    for (std::uint32_t index = 0; index < m_nodes.size(); ++index) {
+        if (state(index).meanW > worstMultiple * m_nodes[index].pickupW) {
+            worst = index;
+            worstMultiple = state(index).meanW / m_nodes[index].pickupW;
+        }
+    }
+    if (worst != none)
+        own(worst).tripped = true;
+    return worst != none;
 }
 
 double PowerNetwork::storedJ() const

@@ -46,6 +46,7 @@ PowerNetwork::PowerNetwork(World& world)
     }
     m_order = orderFromSources(m_nodes);
     world.state.powerNodes.resize(m_nodes.size());
+    m_loads.resize(m_nodes.size());
     addSources();
 }
 
@@ -139,8 +140,6 @@ void PowerNetwork::readFigures(std::uint32_t index)
     node.efficiency = type.findNumber("efficiency").value_or(1);
     node.storeJ = type.findNumber("runtime").value_or(0) * baseW / node.efficiency;
     node.rechargeW = node.storeJ > 0 ? node.storeJ / type.number("recharge_time") : 0;
-    node.plain = node.idleLossW == 0 && node.lossPerW == 0 && node.efficiency == 1 && node.storeJ == 0 &&
-                 node.bus == none && !node.isGrid;
     own(index).storedJ = node.storeJ;
     if (node.isGrid)
         m_tariffs[index] = {type.number("energy_price") / joulesPerMwh, type.number("co2") / joulesPerMwh,

@@ -14,12 +14,10 @@ struct PowerNode {
         double share = 0; ///< Of its draw, as things are connected now.
     };
 
-    // Used in every substep.
     std::vector<Feeder> supplies;
-    Draw load;
     double limitW = unlimited; ///< Its rating, as far as faults leave it.
     double pickupW = unlimited;
-    bool plain = true; ///< It has no losses, battery or sources.
+
     bool importing = false;
     std::uint32_t bus = none;
 
@@ -53,9 +51,11 @@ public:
 
     void settle();
     /// Loads add their draw before each `advance`.
-    Draw& load(std::uint32_t node) { return m_nodes[node].load; }
+    Draw& load(std::uint32_t node) { return m_loads[node]; }
     void advance(Substep& substep);
 
+    /// Where no time passes, in place of the relays' timing. False where nothing is over its pickup.
+    bool tripWorstOverload();
     /// Resets trips and latches in a subtree, and refuels it.
     void restore(ObjectId subtree);
     /// A voltage dip. For each node, whether its loads feel it.
@@ -83,6 +83,17 @@ private:
         double renewableShare = 0;
     };
 
+    /// The little that a substep needs of most nodes, kept together for speed.
+    struct Stage {
+        std::uint32_t node = 0;
+        std::uint32_t shareCount = 0;
+        double watchW = 0; ///< Below this it neither heats its relay nor needs a cap.
+        double fullJ = 0;  ///< With this much stored it needs no `useSources`; unlimited where it always does.
+        double idleLossW = 0;
+        double lossPerW = 0;
+        double inputPerW = 1;
+    };
+
     PowerNodeState& own(std::uint32_t node) { return m_world.state.powerNodes[node]; }
     const EquipmentType& typeOf(const PowerNode& node) const;
     std::uint32_t nodeOf(ObjectId id);
@@ -94,16 +105,20 @@ private:
     void announce(std::uint32_t index, Supply supply);
     void spreadStrain();
     void connectBuses();
+    void listStages();
 
-    Draw passThrough(std::uint32_t index, const Draw& load, Substep& substep);
+    Draw useSources(std::uint32_t index, Draw draw, Substep& substep);
     void useStore(std::uint32_t index, Draw& draw, Substep& substep);
-    void heatRelay(std::uint32_t index, const Draw& load, const Substep& substep);
+    void heatRelay(std::uint32_t index, Draw load, const Substep& substep);
     double capLimitW(const PowerNode& node) const;
     void cap();
 
     World& m_world;
     std::vector<PowerNode> m_nodes;
     std::vector<std::uint32_t> m_order; ///< From the sources down.
+    std::vector<Draw> m_loads;
+    std::vector<Stage> m_stages;                            ///< From the loads up.
+    std::vector<std::pair<std::uint32_t, double>> m_shares; ///< The live supplies of one stage after another.
     std::vector<Bus> m_buses;
     std::unordered_map<std::uint32_t, std::uint32_t> m_nodeByObject;
     std::map<std::uint32_t, Tariff> m_tariffs;

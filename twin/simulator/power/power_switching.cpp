@@ -30,7 +30,7 @@ Supply PowerNetwork::chooseSupplies(std::uint32_t index)
         return Supply::Dead;
     if (node.importing || node.collector)
         return anyLost ? Supply::FeedLost : Supply::Fed;
-    if (node.bus != none && (m_buses[node.bus].canCarryAlone() || !m_world.isRunning()))
+    if (node.bus != none && (m_buses[node.bus].canCarryAlone() || !m_world.canTrip()))
         return anyLost ? Supply::OnBackup : Supply::Fed;
     // A battery carries a load on through a loss, but does not start one.
     const bool ridesThrough = node.storeJ > 0 && !now.spent && m_world.isRunning() && now.supply != Supply::Dead;
@@ -147,6 +147,33 @@ void PowerNetwork::settle()
     spreadStrain();
     if (!m_buses.empty())
         connectBuses();
+    listStages();
+}
+
+void PowerNetwork::listStages()
+{
+    m_stages.clear();
+    m_shares.clear();
+    for (auto index = m_order.rbegin(); index != m_order.rend(); ++index) {
+        const PowerNode& node = m_nodes[*index];
+        const bool alone = node.bus != none && !node.importing;
+        Stage stage{.node = *index,
+                    .watchW = alone ? -1 : std::min(node.pickupW, node.limitW * m_margin),
+                    .fullJ = node.bus == none && !node.isGrid && (node.importing || node.storeJ == 0) ? node.storeJ
+                                                                                                      : unlimited};
+        if (isLive(*index) && !node.collector) {
+            stage.idleLossW = node.idleLossW;
+            stage.lossPerW = node.lossPerW;
+            stage.inputPerW = 1 / node.efficiency;
+        }
+        for (const auto& supply : node.supplies) {
+            if (supply.share > 0) {
+                m_shares.emplace_back(supply.from, supply.share);
+                ++stage.shareCount;
+            }
+        }
+        m_stages.push_back(stage);
+    }
 }
 
 void PowerNetwork::restore(ObjectId subtree)
@@ -200,7 +227,7 @@ double PowerNetwork::shareOfRating(ObjectId object, double share) const
 {
     const std::uint32_t index = findNode(object);
     // The ceiling is net of what batteries below could give, and the mean is low in a checkpoint.
-    const double loadW = index == none ? 0 : std::max(state(index).ceilingW, state(index).lastW);
+    const double loadW = index == none ? 0 : std::max(state(index).ceilingW, state(index).meanW);
     return loadW > 0 ? std::min(1.0, share * loadW / m_nodes[index].baseW()) : 1;
 }
 

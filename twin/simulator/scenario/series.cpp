@@ -11,9 +11,32 @@
 namespace rhodes::sim {
 namespace {
 
-std::vector<std::string_view> cellsOf(std::string_view line)
+/// The first of tab, semicolon and comma that the header has, since names may hold the later ones.
+char separatorOf(std::string_view header)
 {
-    auto cells = split(line, ',');
+    return header.find('\t') != header.npos ? '\t' : (header.find(';') != header.npos ? ';' : ',');
+}
+
+/// Between semicolons, a comma is a decimal mark.
+std::optional<double> numberIn(std::string_view cell, char separator)
+{
+    std::string text(cell);
+    if (separator == ';')
+        std::ranges::replace(text, ',', '.');
+    return parseNumber(text);
+}
+
+/// Names match whatever their letter case, spaces and underscores.
+std::string simplified(std::string_view name)
+{
+    std::string text = lowered(name);
+    std::erase_if(text, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
+    return text;
+}
+
+std::vector<std::string_view> cellsOf(std::string_view line, char separator)
+{
+    auto cells = split(line, separator);
     for (std::string_view& cell : cells) {
         cell = trimmed(cell);
         if (cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"'))
@@ -32,22 +55,24 @@ SeriesTable::SeriesTable(std::string_view text, std::string fileName) : m_fileNa
     long line = 0;
     for (const std::string_view row : split(text, '\n')) {
         ++line;
-        if (trimmed(row).empty())
+        m_separator = m_names.empty() ? separatorOf(row) : m_separator;
+        const auto cells = cellsOf(row, m_separator);
+        const auto filled = std::ranges::count_if(cells, [](std::string_view cell) { return !cell.empty(); });
+        // A lone cell above the header is a title.
+        if (filled < (m_names.empty() ? 2 : 1))
             continue;
-        const auto cells = cellsOf(row);
         try {
-            if (!m_names.empty())
-                addRow(cells, line);
-            else if (cells.size() < 2)
-                throw Error("expected a UTF-8 header that names a time and other columns, separated by commas");
-            else
+            if (m_names.empty())
                 m_names.assign(cells.begin(), cells.end());
+            else
+                addRow(cells, line);
         } catch (const Error& error) {
             throw InputError({m_fileName, line}, error.what());
         }
     }
     if (m_times.empty())
-        throw InputError({m_fileName}, "the table has no rows");
+        throw InputError({m_fileName},
+                         "expected UTF-8 text with a header that names a time and other columns, and then rows");
 }
 
 void SeriesTable::addRow(const std::vector<std::string_view>& cells, long line)
@@ -55,7 +80,7 @@ void SeriesTable::addRow(const std::vector<std::string_view>& cells, long line)
     if (cells.size() != m_names.size())
         throw Error(fmt::format("the row has {} cells, but the header has {}", cells.size(), m_names.size()));
     constexpr double longestSeconds = 1e9;
-    const auto seconds = parseNumber(cells[0]);
+    const auto seconds = numberIn(cells[0], m_separator);
     if (seconds && std::abs(*seconds) > longestSeconds)
         throw Error("a number in the first column counts seconds from the start of the run; write dates in ISO 8601");
     if (!m_times.empty() && m_dated == seconds.has_value())
@@ -67,12 +92,12 @@ void SeriesTable::addRow(const std::vector<std::string_view>& cells, long line)
     m_times.push_back(time);
     m_lines.push_back(line);
     for (const std::string_view cell : cells)
-        m_values.push_back(parseNumber(cell).value_or(std::nan("")));
+        m_values.push_back(numberIn(cell, m_separator).value_or(std::nan("")));
 }
 
 std::optional<std::size_t> SeriesTable::findColumn(std::string_view name) const
 {
-    const auto found = std::ranges::find(m_names, lowered(name), lowered);
+    const auto found = std::ranges::find(m_names, simplified(name), simplified);
     return found == m_names.end() ? std::nullopt : std::optional(std::size_t(found - m_names.begin()));
 }
 

@@ -32,6 +32,7 @@ private:
     std::vector<Duration> m_times;
     std::vector<long> m_lines;
     std::vector<double> m_values; ///< Row after row.
+    char m_separator = ',';
     bool m_dated = false;
 };
 

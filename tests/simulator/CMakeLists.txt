@@ -1,0 +1,2 @@
+rhodes_tests(simulator)
+add_dependencies(test_simulator rhodes)

@@ -1,0 +1,202 @@
+#include "twin/simulator/what_if.h"
+
+#include "twin/simulator/engine/engine.h"
+
+namespace rhodes {
+
+using namespace sim;
+
+class WhatIf::Solver {
+public:
+    Solver(const SitePtr& site, std::span<const ObjectId> alreadyOut)
+        : m_engine(site), m_site(*site), m_entangled(site->count(Kind::Rack))
+    {
+        m_engine.world.mode = Mode::Settling;
+        for (const ObjectId id : alreadyOut) {
+            m_engine.faults.add(id, {.event = maintenance});
+            entangle(id);
+        }
+        settleFully();
+        m_baseline = m_engine.world.state;
+        findEntangledRacks();
+    }
+
+    const Site& site() const { return m_site; }
+
+    WhatIfCase solve(std::vector<ObjectId> objects)
+    {
+        const auto inFabric = [&](ObjectId id) {
+            const Kind kind = m_site.kind(id);
+            return kind == Kind::Link || kind == Kind::Tray || kind == Kind::Switch;
+        };
+        const bool fabricOnly = std::ranges::all_of(objects, inFabric);
+        if (fabricOnly && std::exchange(m_stale, false)) {
+            m_engine.world.unsettle();
+            m_engine.settle();
+        }
+        for (const ObjectId id : objects)
+            m_engine.faults.add(id, {.event = trial});
+        // The fabric's failures take away only a little load, so the plant is left as it is.
+        if (fabricOnly)
+            followFabric(objects, Running::Stopped);
+        else
+            settleFully();
+        WhatIfCase outcome = tally();
+        m_engine.world.conditions.remove(std::array{trial});
+        if (fabricOnly) {
+            followFabric(objects, {});
+        } else {
+            m_engine.world.state = m_baseline;
+            m_stale = true;
+        }
+        outcome.failed = std::move(objects);
+        return outcome;
+    }
+
+    /// Objects with one key fail alike; those without a key are each solved.
+    std::optional<std::array<std::uint32_t, 4>> likenessOf(ObjectId id) const
+    {
+        const Kind kind = m_site.kind(id);
+        const ObjectId parent = m_site.parent(id);
+        if (kind == Kind::Link && m_site.kind(parent) == Kind::Switch && m_baseline.faults.empty())
+            return std::array{none, parent.index, m_engine.world.typeIndex(id), 0U};
+        const auto rack = m_site.enclosing(id, Kind::Rack);
+        if (!rack || m_entangled[m_site.indexInKind(*rack)])
+            return {};
+        // Racks of one type have the same contents in the same order. A door's loss is shared with its room.
+        const ObjectId room = kind == Kind::Door ? m_site.enclosing(id, Kind::Hall).value_or(id) : rootObject;
+        const std::uint32_t firstSlot =
+            m_site.slotIndex({std::min(rack->index + 1, m_site.subtreeEnd(*rack).index - 1)});
+        return std::array{m_engine.world.typeIndex(*rack), firstSlot, id.index - rack->index, room.index};
+    }
+
+private:
+    static constexpr EventId maintenance{1};
+    static constexpr EventId trial{2};
+
+    void entangle(ObjectId id)
+    {
+        if (const auto rack = m_site.enclosing(id, Kind::Rack))
+            m_entangled[m_site.indexInKind(*rack)] = true;
+    }
+
+    /// Those that something outside depends on, or that are not in perfect health.
+    void findEntangledRacks()
+    {
+        const auto depends = [&](ObjectId load, ObjectId supplier) {
+            if (const auto rack = m_site.enclosing(supplier, Kind::Rack); rack && !m_site.contains(*rack, load))
+                entangle(supplier);
+        };
+        for (const Network* network : {&m_site.power(), &m_site.coolant()})
+            for (const Feed& feed : network->all())
+                depends(feed.to, feed.from);
+        for (std::uint32_t machine = 0; machine < m_engine.world.machineCount(); ++machine) {
+            const ObjectId id = m_engine.world.machineObject(machine);
+            if (const auto links = m_site.linksInto(id); !links.empty()) {
+                depends(links.front(), id);
+                depends(links.back(), id);
+            }
+            if (machine < m_site.count(Kind::Server) && (isLost(machine) || isDegraded(machine)))
+                entangle(id);
+        }
+    }
+
+    void settleFully()
+    {
+        m_engine.findSteadyState();
+        while (m_engine.power.tripWorstOverload())
+            m_engine.findSteadyState();
+    }
+
+    /// Without a status, the switches get back the one that they had.
+    void followFabric(std::span<const ObjectId> objects, std::optional<Running> status)
+    {
+        std::vector<std::uint32_t> switches;
+        for (const ObjectId id : objects) {
+            if (m_site.kind(id) != Kind::Switch)
+                continue;
+            switches.push_back(m_engine.world.machineOf(id));
+            m_engine.world.state.machines[switches.back()].running =
+                status.value_or(m_baseline.machines[switches.back()].running);
+        }
+        m_engine.fabric.settle(m_engine.world.conditions.takeChanged(), switches);
+    }
+
+    bool isLost(std::uint32_t server) const
+    {
+        return !m_engine.machines.isUp(server) || m_engine.fabric.isIsolated(server);
+    }
+
+    bool isDegraded(std::uint32_t server) const
+    {
+        constexpr float noticed = 0.99F;
+        const Fabric& fabric = m_engine.fabric;
+        return fabric.reach(fabric.topTier())[server] < noticed || fabric.domainShares()[server] < noticed ||
+               m_engine.machines.state(server).hot ||
+               m_engine.power.state(m_engine.machines.all()[server].powerNode).cap < 1;
+    }
+
+    WhatIfCase tally() const
+    {
+        WhatIfCase outcome;
+        for (std::uint32_t server = 0; server < m_site.count(Kind::Server); ++server) {
+            const std::uint32_t gpus = m_engine.machines.spec(server).gpus;
+            const std::uint32_t lost = isLost(server) ? gpus : m_engine.machines.brokenGpus(server);
+            outcome.gpusLost += lost;
+            outcome.gpusDegraded += isDegraded(server) ? gpus - lost : 0;
+        }
+        const PowerNetwork& power = m_engine.power;
+        for (std::uint32_t node = 0; node < power.nodes().size(); ++node)
+            if (const PowerNodeState& state = power.state(node);
+                state.tripped || state.capping || state.meanW > power.nodes()[node].limitW)
+                outcome.overloaded.push_back(power.nodes()[node].object);
+        return outcome;
+    }
+
+    Engine m_engine;
+    const Site& m_site;
+    State m_baseline;
+    std::vector<bool> m_entangled;
+    bool m_stale = false; ///< The models still follow the last case.
+};
+
+WhatIf::WhatIf(const SitePtr& site, std::span<const ObjectId> alreadyOut)
+    : m_solver(std::make_unique<Solver>(site, alreadyOut))
+{
+}
+
+WhatIf::~WhatIf() = default;
+
+WhatIfCase WhatIf::fail(std::vector<ObjectId> objects)
+{
+    return m_solver->solve(std::move(objects));
+}
+
+std::vector<WhatIfCase> WhatIf::failEach(std::span<const Kind> kinds, const Progress& progress)
+{
+    const Site& site = m_solver->site();
+    std::size_t total = 0;
+    for (const Kind kind : kinds)
+        total += site.count(kind);
+    std::vector<WhatIfCase> cases;
+    std::map<std::array<std::uint32_t, 4>, std::size_t> solved;
+    for (const Kind kind : kinds) {
+        for (const ObjectId id : site.objects(kind)) {
+            const auto likeness = m_solver->likenessOf(id);
+            if (const auto like = likeness ? solved.find(*likeness) : solved.end(); like != solved.end()) {
+                cases.push_back({{id}, cases[like->second].gpusLost, cases[like->second].gpusDegraded});
+                continue;
+            }
+            progress.advance(double(cases.size()) / double(total));
+            cases.push_back(m_solver->solve({id}));
+            if (likeness && cases.back().overloaded.empty())
+                solved.emplace(*likeness, cases.size() - 1);
+        }
+    }
+    std::ranges::stable_sort(cases, std::greater(), [](const WhatIfCase& outcome) {
+        return std::tuple(outcome.gpusLost, outcome.gpusDegraded, outcome.overloaded.size());
+    });
+    return cases;
+}
+
+} // namespace rhodes

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "twin/core/progress.h"
+#include "twin/site/site.h"
+
+namespace rhodes {
+
+/// How a site ends up after some failures.
+struct WhatIfCase {
+    std::vector<ObjectId> failed;
+    std::uint32_t gpusLost = 0;     ///< Failed, without power, shut down by heat, or left with no links.
+    std::uint32_t gpusDegraded = 0; ///< Running, but capped, throttled or short of over 1 % of their bandwidth.
+    /// Power equipment that tripped, is over its rating, or is held to it by capping.
+    std::vector<ObjectId> overloaded;
+};
+
+/// Asks the simulator's models for the state that a failure settles in, with every GPU computing on the design
+/// day, batteries spent and standby plant running. One thread uses it at a time.
+class WhatIf {
+public:
+    /// `alreadyOut` is out in every case, as for maintenance, and what it costs is counted in each.
+    explicit WhatIf(const SitePtr& site, std::span<const ObjectId> alreadyOut = {});
+    ~WhatIf();
+
+    WhatIfCase fail(std::vector<ObjectId> objects);
+    /// Each object of those kinds by itself, worst first. Throws Cancelled when asked to stop.
+    std::vector<WhatIfCase> failEach(std::span<const Kind> kinds, const Progress& progress = {});
+
+private:
+    class Solver;
+    std::unique_ptr<Solver> m_solver;
+};
+
+} // namespace rhodes
