@@ -18,14 +18,19 @@ std::string lastName(const Option& option)
     return std::string(split(option.name, ',').back());
 }
 
-const CLI::Option* declare(CLI::App& parser, const Option& option)
+const CLI::Option* declare(CLI::App& parser, const Option& option, const Command& command)
 {
+    // After `--bindings FILE`, further words are the command's own files where it takes several.
+    const auto isFileList = [](const Option& one) {
+        return one.form == Option::Form::Repeated && !one.name.starts_with('-');
+    };
+    const bool takesFollowingWords = isFileList(option) || std::ranges::none_of(command.options, isFileList);
     if (option.form == Option::Form::Flag)
         return parser.add_flag(option.name, option.help)->disable_flag_override();
     CLI::Option* declared = parser.add_option(option.name, CLI::callback_t(), option.help);
     declared->type_name(option.valueName)->required(option.form == Option::Form::Required);
     if (option.form == Option::Form::Repeated)
-        declared->expected(1, -1)->allow_extra_args()->take_all();
+        declared->expected(1, -1)->allow_extra_args(takesFollowingWords)->take_all();
     return declared;
 }
 
@@ -55,7 +60,7 @@ ExitCode parseAndRun(const Command& command, const std::string& invocation, cons
     parser.set_version_flag("--version", "rhodes " RHODES_VERSION, "Show the version");
     std::map<std::string, const CLI::Option*> declared;
     for (const Option& option : command.options)
-        declared[lastName(option)] = declare(parser, option);
+        declared[lastName(option)] = declare(parser, option, command);
 
     refuseUnknownOptions(command, words);
     try {

@@ -1,7 +1,9 @@
 #include "app/cli/commands.h"
+#include "app/cli/feed_options.h"
 #include "app/cli/terminal.h"
 #include "app/workspace/open_site.h"
 #include "importers/ingest/ingest.h"
+#include "twin/recording/recording.h"
 
 #include <fmt/format.h>
 
@@ -15,20 +17,68 @@ AmbiguousHour parseAmbiguousHour(const std::string& word)
     return word == "earlier" ? AmbiguousHour::Earlier : AmbiguousHour::Later;
 }
 
+bool parseYesOrNo(const std::string& word)
+{
+    if (word != "yes" && word != "no")
+        throw Error(fmt::format(R"(--change-of-value is "yes" or "no", not "{}")", word));
+    return word == "yes";
+}
+
+/// "+2.5s" or "SOURCE=-1h".
+std::pair<std::string, Duration> parseClockOffset(const std::string& text)
+{
+    const auto sign = text.rfind('=');
+    const std::string amount = sign == std::string::npos ? text : text.substr(sign + 1);
+    const Duration length = parseDuration(amount.substr(amount.starts_with('-') || amount.starts_with('+') ? 1 : 0));
+    return {sign == std::string::npos ? "" : text.substr(0, sign), amount.starts_with('-') ? -length : length};
+}
+
+void readPull(const Arguments& arguments, IngestOptions& options)
+{
+    if (!options.files.empty() || !arguments.has("--from") || !arguments.has("--to"))
+        throw Error("--prometheus takes --from and --to, and no files");
+    const auto timeOf = [&](const char* option) {
+        const std::string& text = arguments.text(option);
+        if (!text.starts_with('+'))
+            return parseTime(text);
+        return parseTimeOrOffset(text, options.start ? *options.start : Recording::open(options.recording)->start());
+    };
+    options.range = {timeOf("--from"), timeOf("--to")};
+    if (options.range.to <= options.range.from)
+        throw Error("--to must be after --from");
+    options.store = std::make_shared<const FeedSpec>(readFeedOptions(arguments).feeds.front());
+}
+
 ExitCode ingestFiles(const Arguments& arguments)
 {
     const auto& files = arguments.all("FILE");
-    if (files.empty())
-        throw Error("FILE is required; see `rhodes ingest --help`");
+    const auto& bindings = arguments.all("--bindings");
     IngestOptions options{.files = {files.begin(), files.end()},
                           .recording = arguments.text("--output"),
                           .zone = arguments.find("--tz").value_or(""),
                           .map = arguments.find("--map").value_or(""),
-                          .metricsFile = arguments.find("--metrics").value_or("")};
+                          .metricsFile = arguments.find("--metrics").value_or(""),
+                          .bindingFiles = {bindings.begin(), bindings.end()},
+                          .host = arguments.find("--host").value_or(""),
+                          .sheet = arguments.find("--sheet").value_or(""),
+                          .reread = arguments.has("--reread"),
+                          .replace = arguments.replace()};
     if (const auto start = arguments.find("--start"))
         options.start = parseTime(*start);
     if (const auto hour = arguments.find("--ambiguous-hour"))
         options.ambiguousHour = parseAmbiguousHour(*hour);
+    if (const auto answer = arguments.find("--change-of-value"))
+        options.changeOfValue = parseYesOrNo(*answer);
+    for (const std::string& offset : arguments.all("--clock-offset"))
+        options.clockOffsets.insert(parseClockOffset(offset));
+    if (arguments.has("--prometheus"))
+        readPull(arguments, options);
+    else if (arguments.has("--from") || arguments.has("--to"))
+        throw Error("--from and --to go with --prometheus; `rhodes clip` cuts a range out of a recording");
+    else if (files.empty() && options.clockOffsets.contains(""))
+        throw Error("without files, --clock-offset needs a source, as in SOURCE=+2s; `rhodes info` lists them");
+    else if (files.empty() && (options.clockOffsets.empty() || options.replace == Replace::Yes))
+        throw Error("FILE is required; see `rhodes ingest --help`");
     if (const auto site = arguments.find("--site"))
         options.site = openSite(*site);
 
@@ -42,19 +92,34 @@ ExitCode ingestFiles(const Arguments& arguments)
 
 Command ingestCommand()
 {
-    return {"ingest",
-            "Read tables of samples or events into a recording",
-            {{"FILE", "", "CSV, TSV, JSON or JSON Lines", Option::Form::Repeated},
-             {"-o,--output", "REC", "The recording to create or merge into", Option::Form::Required},
-             {"--site", "SITE", "The site that has the objects; without it, one is laid out from their names"},
-             {"--map", "MAP",
-              "What the columns are, where their headers do not say:\n"
-              "time=COL,object=COL,gpu=COL,METRIC=COL[:UNIT]...,event=COL,text=COL;\n"
-              "object=@NAME names the object of all rows"},
-             {"--start", "TIME", "What times that are offsets count from, and the start of the recording"},
-             {"--tz", "ZONE", "The zone of times that state none, such as America/New_York or UTC"},
-             {"--ambiguous-hour", "WHICH", "earlier or later: which is meant where the clocks repeated an hour"},
-             {"--metrics", "FILE", "YAML that defines further metrics"}},
+    std::vector<Option> options{
+        {"FILE", "", "Tables (CSV, JSON, xlsx), kernel logs, sacct output, exporter pages or recordings",
+         Option::Form::Repeated},
+        {"-o,--output", "REC", "The recording to create or merge into", Option::Form::Required},
+        {"--site", "SITE", "The site that has the objects; without it, one is laid out from their names"},
+        {"--map", "MAP",
+         "What the columns are, where their headers do not say:\n"
+         "time=COL,object=COL,gpu=COL,METRIC=COL[:UNIT][@OBJECT]...,event=COL,text=COL"},
+        {"--host", "NAME", "The host or other object of files that name none"},
+        {"--sheet", "NAME", "The sheet of a workbook, if not its first"},
+        {"--start", "TIME", "What offsets count from, such as seconds since boot; also the recording's start"},
+        {"--tz", "ZONE", "The zone of times that state none, such as America/New_York or UTC"},
+        {"--ambiguous-hour", "WHICH", "earlier or later: which is meant where the clocks repeated an hour"},
+        {"--clock-offset", "[SOURCE=]+2s", "Add this to the times of these files, or of an earlier source",
+         Option::Form::Repeated},
+        {"--change-of-value", "yes|no", "Whether each value holds until the next; by default, where steps are uneven"},
+        {"--reread", "", "Replace what files of these names gave before, as to correct their zone", Option::Form::Flag},
+        {"--metrics", "FILE", "YAML that defines further metrics"},
+        forceOption(),
+        {"--prometheus", "URL", "Pull from Prometheus, VictoriaMetrics, Mimir or Thanos, in place of files"},
+        {"--from", "T", "The first time to pull"},
+        {"--to", "T", "The time to stop before"}};
+    constexpr auto forStores =
+        std::to_array<std::string_view>({"--selector", "--bindings", "--token-file", "--user", "--password-file",
+                                         "--tenant", "--ca-file", "--tls-cert", "--tls-key"});
+    std::ranges::copy_if(withFeedOptions({}), std::back_inserter(options),
+                         [&](const Option& option) { return std::ranges::count(forStores, option.name) > 0; });
+    return {"ingest", "Gather tables, logs, jobs and other recordings into one recording", std::move(options),
             ingestFiles};
 }
 

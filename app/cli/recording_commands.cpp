@@ -257,7 +257,9 @@ ExitCode printInfo(const Arguments& arguments)
                             formatDuration(span.length() - Duration(1)));
     text += fmt::format("events   {}\njobs     {}\n", withThousands(recording->eventCounts(allTime, 1).front().count),
                         withThousands(std::ssize(recording->jobs(allTime))));
-    for (const Source& source : recording->sources()) {
+    for (std::uint32_t index = 0; const Source& source : recording->sources()) {
+        if (recording->heard({index++}).empty())
+            continue;
         text += fmt::format("source   {} ({}", plainText(source.name),
                             source.origin == Origin::Simulated ? "simulated" : "measured");
         if (!source.zone.empty())

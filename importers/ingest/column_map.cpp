@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, roleCount> roleHeaders{
     "end",
     "object path hostname host host_name node node_id node_name server device",
     "gpu gpu_index gpu_id",
-    "metric metric_name",
+    "metric metric_name series",
     "value",
     "unit units",
     "quality",

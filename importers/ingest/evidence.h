@@ -1,11 +1,13 @@
 #pragma once
 
-#include "twin/core/error.h"
-#include "twin/state/column.h"
-#include "twin/state/event.h"
-#include "twin/state/metric.h"
+#include "importers/ingest/ingest.h"
+#include "twin/recording/recording.h"
+
+#include <map>
 
 namespace rhodes {
+
+inline constexpr std::uint32_t mostGpusInHost = 1024;
 
 /// An object as a file names it, before any site is consulted.
 struct Mention {
@@ -13,6 +15,7 @@ struct Mention {
     std::optional<std::uint32_t> gpuIndex; ///< A GPU of that host, from 0 as drivers count.
     std::optional<Kind> kind;              ///< What it has to be, where a metric says so.
     long line = 1;
+    bool mayBeMistyped = true; ///< Otherwise a path that the site lacks names a new object.
 };
 
 struct TimedValue {
@@ -25,6 +28,7 @@ struct Series {
     MetricId metric;
     Origin origin = Origin::Measured;
     std::vector<TimedValue> points;
+    std::vector<Time> badReadings; ///< They end a value that would otherwise hold until the next.
 };
 
 struct LoggedEvent {
@@ -32,22 +36,71 @@ struct LoggedEvent {
     Event event; ///< Its object, id and cause are set when it is stored.
     std::string id;
     std::string cause;
+    std::optional<std::size_t> job; ///< In place of `object`.
+    SourceId source;                ///< Within a recording.
 };
+
+struct LoggedJob {
+    Job job;                            ///< Its key and servers are set when it is stored.
+    std::vector<std::uint32_t> servers; ///< Positions among the file's objects.
+};
+
+/// A GPU's index, by its host in lower case and its PCI address.
+using GpuAddresses = std::map<std::pair<std::string, std::string>, std::uint32_t>;
+/// "00000000:4C:00.0" and "0000:4c:00" both as the latter.
+std::string pciAddress(std::string_view text);
 
 /// What one file says. The reader of a format makes this and nothing else; placing, merging and
 /// the summary are the same for all formats.
 struct Evidence {
     std::string fileName;
+    std::string sourceName = std::filesystem::path(fileName).filename().string();
+    std::string zone; ///< Where its times needed one.
+    Duration clockOffset{};
+
     std::vector<Series> series;
     std::vector<LoggedEvent> events;
+    std::vector<LoggedJob> jobs;
+    std::vector<Mention> objects; ///< Those that jobs ran on, or that a recording has samples of.
+    GpuAddresses gpus;
+    /// A recording's samples are copied from it, since they need not fit in memory.
+    RecordingPtr recording;
+    std::map<ObjectKey, std::uint32_t> positions; ///< Of its keys, among the objects or the jobs.
+
     /// What its times count from, where they are offsets. The file covers the time since.
     std::optional<Time> start;
+    /// Where the file shows that more time passed than its samples and events take.
+    std::optional<TimeRange> covers;
     /// What was read and skipped, as parts of the summary.
     std::vector<std::string> notes;
 };
 
+/// From the first time in the file to 1 ms past its last. Empty where it has none.
+std::optional<TimeRange> spanOf(const Evidence& file);
+
+/// For a format that has no place for its host: the one given, or else the file's name.
+std::string hostOfFile(const std::filesystem::path& file, const IngestOptions& options);
+/// Says so in the notes, and keeps the source apart from other hosts' files of the same name.
+void noteHostOfFile(Evidence& evidence, const std::string& host, const IngestOptions& options);
+
+/// Runs `work`, giving any Error from it that has no place this one.
+auto locatedAt(const Location& where, const auto& work)
+{
+    try {
+        return work();
+    } catch (const IngestQuestion&) {
+        throw;
+    } catch (const InputError&) {
+        throw;
+    } catch (const Error& error) {
+        throw InputError(where, error.what());
+    }
+}
+
 // An object is down from each event of the first type until the one of the second that has the same text.
 inline constexpr std::string_view faultStartType = "fault_start";
 inline constexpr std::string_view faultEndType = "fault_end";
+/// The source of the health that follows from them.
+inline constexpr std::string_view faultSourceName = "fault log";
 
 } // namespace rhodes

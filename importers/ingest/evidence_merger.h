@@ -7,14 +7,14 @@
 
 namespace rhodes {
 
-/// Adds what files say to a recording, leaving out the events that it already has.
+/// Adds what files say to a recording, leaving out the events and jobs that it already has.
 class EvidenceMerger {
 public:
-    /// `events` are the recording's so far.
-    EvidenceMerger(RecordingWriter& writer, const Placement& placement, std::vector<Event> events);
+    /// `wasCorrected` says that some of the recording's events were just moved or removed.
+    EvidenceMerger(RecordingWriter& writer, const Placement& placement, bool wasCorrected);
 
     /// Frees the file's samples as it goes, and adds to its notes.
-    void add(Evidence& file, const Progress& progress);
+    void add(Evidence& file, std::optional<bool> changeOfValue, const Progress& progress);
     /// Derives health anew from all the recording's faults, where some are new. Gives notes.
     std::vector<std::string> finish();
 
@@ -25,21 +25,25 @@ public:
 private:
     using EventIdentity = std::tuple<Time, ObjectKey, std::string, std::string>;
 
-    void addSeries(Evidence& file, Origin origin, const Progress& progress);
-    void addEvents(Evidence& file);
+    Duration offsetOf(SourceId source) const { return m_writer.sources()[source.index].clockOffset; }
+    void addSeries(const Evidence& file, SourceId source, std::span<const Series> series, const Progress& progress);
+    void addRecording(Evidence& file, const Progress& progress);
+    void copyMetric(const Evidence& file, MetricId metric, std::span<const SourceId> sources, const Progress& progress);
+    void addJobs(Evidence& file, std::optional<SourceId> source);
+    void addEvents(Evidence& file, std::span<const SourceId> sources);
+    ObjectKey keyOfRecorded(const Evidence& file, ObjectKey object) const;
 
     RecordingWriter& m_writer;
     const Placement& m_placement;
     std::map<EventIdentity, EventId> m_eventIds;
+    std::map<std::pair<std::string, Time>, ObjectKey> m_jobKeys; ///< By name and start.
+    std::uint32_t m_nextJobSerial = 0;
     std::vector<Event> m_faults;
     Time m_faultsFrom = Time::max();
-    bool m_hasNewFaults = false;
+    bool m_faultsChanged = false;
     std::int64_t m_sampleCount = 0;
     std::int64_t m_newEventCount = 0;
     std::int64_t m_repeatedEventCount = 0;
 };
-
-/// From the first time in the file to 1 ms past its last.
-TimeRange spanOf(const Evidence& file);
 
 } // namespace rhodes

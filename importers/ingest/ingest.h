@@ -1,12 +1,15 @@
 #pragma once
 
+#include "twin/core/files.h"
 #include "twin/core/progress.h"
 #include "twin/core/time.h"
 #include "twin/site/site.h"
 
-#include <filesystem>
+#include <map>
 
 namespace rhodes {
+
+struct FeedSpec;
 
 /// Which time is meant by a local time that the clocks showed twice.
 enum class AmbiguousHour : std::uint8_t { Earlier, Later };
@@ -17,7 +20,7 @@ struct IngestOptions {
     std::filesystem::path recording;
     /// Null: the recording's own site, or for a new recording a provisional one.
     SitePtr site;
-    /// What times given as offsets count from.
+    /// What offsets count from, such as a kernel log's seconds since boot, and when files without times begin.
     std::optional<Time> start;
     /// An IANA name such as "America/New_York", or "UTC", for times that state no zone.
     std::string zone;
@@ -27,6 +30,21 @@ struct IngestOptions {
     std::string map;
     /// Further metric definitions, in the form of data/metrics.yaml; empty for none.
     std::filesystem::path metricsFile;
+    std::vector<std::filesystem::path> bindingFiles;
+    /// The host of the files that name none.
+    std::string host;
+    /// Of a workbook; empty for its first.
+    std::string sheet;
+    /// Whether each value holds until the next. Empty to go by the rhythm of the samples.
+    std::optional<bool> changeOfValue;
+    /// By the name of a source, old or new. The empty name stands for all that is read now.
+    std::map<std::string, Duration> clockOffsets;
+    /// Replaces what files of the same names gave before.
+    bool reread = false;
+    Replace replace = Replace::No;
+    /// A Prometheus-compatible store to pull `range` from, in place of files.
+    std::shared_ptr<const FeedSpec> store;
+    TimeRange range;
 };
 
 /// The file cannot be read without guessing. The window asks the user and tries again.
@@ -63,7 +81,7 @@ struct TablePreview {
 TablePreview previewTable(const std::filesystem::path& file, std::size_t rowCount);
 
 /// Reads the files into the recording, all or nothing. What the recording already holds is not added
-/// again. Throws Error. Any thread may call it.
+/// again. Only a pull from a store keeps what it had read before an Error. Any thread may call it.
 IngestSummary ingest(const IngestOptions& options, const Progress& progress = {});
 
 } // namespace rhodes

@@ -74,7 +74,7 @@ private:
     void addUnknown(const Mention& given, const std::string& name)
     {
         const bool isPath = name.find('/') != std::string::npos;
-        if (isPath && isInPlacedPart(m_site, name))
+        if (isPath && given.mayBeMistyped && isInPlacedPart(m_site, name))
             m_site.resolve(given.name); // A slip in a path is no new host: this names the nearest.
         if ((isPath && !given.kind) || given.kind == Kind::Link || given.kind == Kind::Job)
             throw Error(
@@ -110,6 +110,8 @@ auto locatedAt(const Evidence& file, const Mention& mention, const auto& work)
     try {
         return work();
     } catch (const Error& error) {
+        if (file.recording)
+            throw Error(fmt::format("{}: {}", file.fileName, error.what()));
         throw InputError({file.fileName, mention.line}, error.what());
     }
 }
@@ -123,7 +125,10 @@ Placement::Placement(const SitePtr& site, std::span<const Evidence> files)
         for (const Series& series : file.series)
             locatedAt(file, series.object, [&] { hosts.add(series.object); });
         for (const LoggedEvent& logged : file.events)
-            locatedAt(file, logged.object, [&] { hosts.add(logged.object); });
+            if (!logged.job)
+                locatedAt(file, logged.object, [&] { hosts.add(logged.object); });
+        for (const Mention& object : file.objects)
+            locatedAt(file, object, [&] { hosts.add(object); });
     }
     m_site = withHosts(site, hosts.toPlace());
 

@@ -71,11 +71,10 @@ RowTimes::RowTimes(const Table& table, const TableLayout& layout, const IngestOp
                    const NumberReader& numbers)
     : m_table(table), m_layout(layout), m_options(options), m_numbers(numbers)
 {
-    if (!options.zone.empty())
-        m_zone.emplace(options.zone);
     const std::string note = lowered(layout[Role::Time].unit);
-    if (note == "utc")
-        m_zone.emplace(note);
+    m_zoneName = note == "utc" ? "UTC" : options.zone;
+    if (!m_zoneName.empty())
+        m_zone.emplace(m_zoneName);
     if (note == "dmy" || note == "mdy")
         m_dateOrder = note == "dmy" ? DateOrder::DayFirst : DateOrder::MonthFirst;
 }
@@ -171,6 +170,7 @@ Time RowTimes::fromWall(const Row& row, Role role, WallTime wall)
 {
     if (!m_zone)
         ask(IngestQuestion::Topic::Zone, row, role, "has no time zone");
+    m_usesZone = true;
     const auto moments = m_zone->momentsOf(wall);
     if (!moments)
         throw Error(fmt::format("the clocks of {} skipped the time {}; is that the file's zone?", m_options.zone,

@@ -19,6 +19,8 @@ public:
     std::optional<Time> read(const Row& row, Role role);
     /// Set once a time was an offset.
     std::optional<Time> start() const { return m_start; }
+    /// Set once a time needed it.
+    std::string zone() const { return m_usesZone ? m_zoneName : ""; }
 
 private:
     std::string textOf(const Row& row, Role role) const;
@@ -33,7 +35,9 @@ private:
     const TableLayout& m_layout;
     const IngestOptions& m_options;
     const NumberReader& m_numbers;
+    std::string m_zoneName;
     std::optional<TimeZone> m_zone;
+    bool m_usesZone = false;
     std::optional<Time> m_start;
     std::optional<DateOrder> m_dateOrder;
     /// By row number, for the rows in a repeated hour that their order settles.

@@ -2,20 +2,52 @@
 
 #include "importers/tables/cell_text.h"
 
+#include <QRegularExpression>
+
 namespace rhodes {
+namespace {
+
+/// The host and the GPU in a chart's legend: `{Hostname="a", gpu="3"}`, or "a GPU 3".
+std::pair<std::string, std::string> readLegend(const std::string& legend)
+{
+    const QString text = QString::fromStdString(legend);
+    if (!legend.ends_with('}')) {
+        static const QRegularExpression hostAndGpu(R"(^(\S+?)[:,]? [ :,-]*GPU ?(\d+)$)",
+                                                   QRegularExpression::CaseInsensitiveOption);
+        const auto match = hostAndGpu.match(text);
+        return match.hasMatch() ? std::pair(match.captured(1).toStdString(), match.captured(2).toStdString())
+                                : std::pair(legend, std::string());
+    }
+    static const QRegularExpression label(R"re((\w+) ?= ?"([^"]*)")re");
+    std::map<QString, std::string> labels;
+    for (const auto& match : label.globalMatch(text))
+        labels[match.captured(1).toLower()] = match.captured(2).toStdString();
+    labels["instance"].resize(std::min(labels["instance"].rfind(':'), labels["instance"].size()));
+    for (const char* key : {"kubernetes_node", "node", "hostname", "host", "instance"})
+        if (!labels[key].empty())
+            return {labels[key], labels.contains("gpu") ? labels["gpu"] : labels["gpu_id"]};
+    throw Error(fmt::format("the series {} names no host; a map can name its object (METRIC=COLUMN@OBJECT)",
+                            quotedCell(legend)));
+}
+
+} // namespace
 
 Mention mentionIn(const Row& row, std::string_view name, std::string_view gpu, std::optional<Kind> kind)
 {
     Mention mention{.name = plainText(name), .kind = kind, .line = row.line};
+    std::string gpuOfLegend;
+    if (mention.name.ends_with('}') || (kind == Kind::Gpu && mention.name.find(' ') != std::string::npos))
+        std::tie(mention.name, gpuOfLegend) = readLegend(mention.name);
+    if (gpu.empty())
+        gpu = gpuOfLegend;
     if (constexpr std::size_t longestName = 1000; mention.name.size() > longestName)
         throw Error(fmt::format("the name {} is longer than the limit of {} bytes", quotedCell(name), longestName));
     if (isBlankValue(gpu) || kind.value_or(Kind::Gpu) != Kind::Gpu)
         return mention;
-    constexpr double mostGpus = 1024;
     const double index = parseNumber(gpu).value_or(-1);
-    if (index < 0 || index >= mostGpus || index != std::floor(index))
-        throw Error(
-            fmt::format("the GPU {} should be its index in the host, from 0 to {}", quotedCell(gpu), mostGpus - 1));
+    if (index < 0 || index >= mostGpusInHost || index != std::floor(index))
+        throw Error(fmt::format("the GPU {} should be its index in the host, from 0 to {}", quotedCell(gpu),
+                                mostGpusInHost - 1));
     mention.gpuIndex = std::uint32_t(index);
     return mention;
 }
@@ -34,14 +66,12 @@ void SampleCollector::add(const Row& row, Time time)
     if (m_layout.metricColumns.empty() && !m_layout.isLong())
         return;
     const auto origin = originOf(row);
-    if (!origin)
-        return;
     for (std::size_t index = 0; index < m_layout.metricColumns.size(); ++index)
-        addValue(m_channels[index], row, time, *origin);
+        addValue(m_channels[index], row, time, origin);
     if (!m_layout.isLong())
         return;
     if (const auto index = channelNamed(row))
-        addValue(m_channels[*index], row, time, *origin);
+        addValue(m_channels[*index], row, time, origin);
     else
         m_skipped.add("row", "of unknown metrics", row.line);
 }
@@ -73,9 +103,12 @@ std::optional<std::size_t> SampleCollector::channelNamed(const Row& row)
     if (const auto known = m_channelsByName.find(name); known != m_channelsByName.end())
         return known->second;
     std::optional<std::size_t>& index = m_channelsByName[std::string(name)];
-    const auto alias = m_layout.metricAliases.find(name);
-    const bool isAlias = alias != m_layout.metricAliases.end();
-    const auto metric = isAlias ? alias->second.metric : metricSpelled(name, m_metrics);
+    const MetricAlias* alias = nullptr;
+    for (const MetricAliases* aliases : {&m_layout.knownSeries, &m_layout.metricAliases})
+        for (const std::string_view key : {seriesName(name), name})
+            if (const auto found = aliases->find(key); found != aliases->end())
+                alias = &found->second;
+    const auto metric = alias ? alias->metric : metricSpelled(name, m_metrics);
     if (!metric)
         return std::nullopt;
     static const Field wholeSite{.constant = "/"};
@@ -85,27 +118,34 @@ std::optional<std::size_t> SampleCollector::channelNamed(const Row& row)
     m_channels.push_back({*metric,
                           value,
                           object,
-                          isAlias && !alias->second.unit.empty() ? alias->second.unit : value.unit,
+                          alias && !alias->unit.empty() ? alias->unit : value.unit,
                           {m_metrics[*metric], m_numbers}});
     return index;
 }
 
-void SampleCollector::addValue(Channel& channel, const Row& row, Time time, Origin origin)
+void SampleCollector::addValue(Channel& channel, const Row& row, Time time, std::optional<Origin> origin)
 {
     const std::string_view rowUnit = m_layout[Role::Unit].of(row);
-    const auto value = channel.reader.read(channel.value.of(row), rowUnit.empty() ? channel.unit : rowUnit);
+    const std::string_view cell = channel.value.of(row);
+    const auto value = origin ? channel.reader.read(cell, rowUnit.empty() ? channel.unit : rowUnit) : std::nullopt;
     const Metric& metric = m_metrics[channel.metric];
+    const bool hasObject = !channel.object.of(row).empty();
     if (!value) {
-        m_skipped.add("cell", "without a value", row.line);
-    } else if (channel.object.of(row).empty()) {
+        if (origin)
+            m_skipped.add("cell", "without a value", row.line);
+    } else if (!hasObject) {
         m_skipped.add("value", "without an object", row.line);
     } else if (metric.type != MetricType::State && (*value < metric.possible.low || *value > metric.possible.high)) {
         if (channel.impossibleCount++ == 0)
             channel.firstImpossibleLine = row.line;
     } else {
-        seriesOf(channel, row, origin).points.push_back({time, *value});
+        seriesOf(channel, row, *origin).points.push_back({time, *value});
         ++channel.sampleCount;
+        return;
     }
+    // In a wide table an empty cell only means that another column changed.
+    if (hasObject && metric.kind != Kind::Gpu && (!cell.empty() || m_layout.metricColumns.size() <= 1))
+        seriesOf(channel, row, Origin::Measured).badReadings.push_back(time);
 }
 
 Series& SampleCollector::seriesOf(Channel& channel, const Row& row, Origin origin)
@@ -169,8 +209,10 @@ void SampleCollector::finish(Evidence& evidence)
         evidence.notes.push_back(
             fmt::format("unknown metrics, which a map can name (METRIC=NAME): {}", quotedList(unknown)));
     for (const auto& [name, alias] : m_layout.metricAliases)
-        if (!m_channelsByName.contains(name))
+        if (const auto next = m_channelsByName.lower_bound(name);
+            next == m_channelsByName.end() || !next->first.starts_with(name))
             throw Error(fmt::format("{}: {}", m_table.fileName(), unknownName("column or metric", name, unknown)));
+    std::erase_if(m_series, [](const Series& series) { return series.points.empty(); });
     evidence.series = std::move(m_series);
 }
 

@@ -42,7 +42,7 @@ private:
 
     std::optional<std::size_t> channelNamed(const Row& row);
     std::optional<Origin> originOf(const Row& row);
-    void addValue(Channel& channel, const Row& row, Time time, Origin origin);
+    void addValue(Channel& channel, const Row& row, Time time, std::optional<Origin> origin);
     Series& seriesOf(Channel& channel, const Row& row, Origin origin);
     void describe(const Channel& channel, std::vector<std::string>& notes) const;
 

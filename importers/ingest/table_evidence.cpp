@@ -1,5 +1,6 @@
 #include "importers/ingest/table_evidence.h"
 
+#include "importers/ingest/nvidia_smi.h"
 #include "importers/ingest/row_times.h"
 #include "importers/ingest/sample_collector.h"
 #include "importers/tables/cell_text.h"
@@ -42,32 +43,28 @@ Severity severityIn(std::string_view cell, std::string_view type)
 
 class TableReader {
 public:
-    TableReader(const Table& table, TableLayout layout, const IngestOptions& options, const MetricRegistry& metrics)
+    TableReader(const Table& table, TableLayout layout, const IngestOptions& options, const MetricRegistry& metrics,
+                Evidence evidence)
         : m_table(table), m_layout(std::move(layout)), m_used(m_layout.usedColumns(table.columns().size())),
           m_numbers(numbersOf(table, m_layout)), m_times(table, m_layout, options, m_numbers),
-          m_samples(table, m_layout, metrics, m_numbers, m_skipped), m_evidence{.fileName = table.fileName()}
+          m_samples(table, m_layout, metrics, m_numbers, m_skipped), m_evidence(std::move(evidence))
     {
     }
 
     Evidence read(const Progress& progress)
     {
+        Location where{m_table.fileName()};
         m_table.forEachRow([&](const Row& row) {
             if (constexpr std::int64_t rowsPerReport = 4096; row.number % rowsPerReport == 0)
                 progress.advance(row.fractionRead);
-            try {
-                readRow(row);
-            } catch (const IngestQuestion&) {
-                throw;
-            } catch (const InputError&) {
-                throw;
-            } catch (const Error& error) {
-                throw InputError({m_table.fileName(), row.line}, error.what());
-            }
+            where.line = row.line;
+            locatedAt(where, [&] { readRow(row); });
             return true;
         });
         m_samples.finish(m_evidence);
         describeRest();
         m_evidence.start = m_times.start();
+        m_evidence.zone = m_times.zone();
         return std::move(m_evidence);
     }
 
@@ -177,27 +174,27 @@ private:
 
 } // namespace
 
-Evidence readTableEvidence(const std::filesystem::path& file, const IngestOptions& options,
-                           const MetricRegistry& metrics, const Progress& progress)
+Evidence readTableEvidence(TextFile file, const IngestOptions& options, const MetricRegistry& metrics,
+                           const Bindings& bindings, const Progress& progress)
 {
-    const std::vector<MapEntry> map = parseColumnMap(options.map);
-    const auto table = openMappedTable(file, map);
+    Evidence evidence{.fileName = file.name};
+    if (!file.otherSheets.empty() && !options.sheet.empty())
+        evidence.sourceName += ' ' + options.sheet;
+    std::vector<MapEntry> map = parseColumnMap(options.map);
+    auto table = openMappedTable(std::move(file), map);
     if (table->columns().empty())
-        throw Error(fmt::format("{} has no rows", file.string()));
-    return TableReader(*table, findLayout(*table, map, metrics), options, metrics).read(progress);
-}
-
-TablePreview previewTable(const std::filesystem::path& file, std::size_t rowCount)
-{
-    const auto table = openMappedTable(file, {});
-    TablePreview preview{table->columns(), {}};
-    table->forEachRow([&](const Row& row) {
-        if (preview.rows.size() == rowCount)
-            return false;
-        preview.rows.emplace_back(row.cells.begin(), row.cells.end()).resize(preview.columns.size());
-        return true;
-    });
-    return preview;
+        throw Error(fmt::format("{} has no rows", evidence.fileName));
+    const auto namesObject = [](const std::string& header) { return suggestsRole(header, Role::Object).has_value(); };
+    if (isNvidiaSmi(*table)) {
+        table = prepareNvidiaSmi(std::move(table), map, options, evidence);
+    } else if (!options.host.empty() && std::ranges::count(map, Role::Object, &MapEntry::role) == 0 &&
+               std::ranges::none_of(table->columns(), namesObject)) {
+        map.push_back({"object", '@' + options.host});
+        noteHostOfFile(evidence, options.host, options);
+    }
+    return TableReader(*table, findLayout(*table, map, metrics, seriesAliases(bindings)), options, metrics,
+                       std::move(evidence))
+        .read(progress);
 }
 
 } // namespace rhodes

@@ -1,5 +1,6 @@
 #include "importers/ingest/table_layout.h"
 
+#include "importers/feeds/prometheus/series_binder.h"
 #include "importers/ingest/ingest.h"
 #include "importers/tables/cell_text.h"
 #include "twin/core/text.h"
@@ -56,9 +57,10 @@ std::vector<std::string> statedUnits(const Table& table)
 
 class LayoutFinder {
 public:
-    LayoutFinder(const Table& table, const MetricRegistry& metrics)
+    LayoutFinder(const Table& table, const MetricRegistry& metrics, MetricAliases knownSeries)
         : m_table(table), m_columns(table.columns()), m_metrics(metrics), m_units(statedUnits(table))
     {
+        m_layout.knownSeries = std::move(knownSeries);
     }
 
     TableLayout find(const std::vector<MapEntry>& map)
@@ -165,9 +167,16 @@ private:
             std::ranges::transform(m_metrics.all(), std::back_inserter(keys), &Metric::name);
             throw Error(unknownName("metric", entry.key, keys));
         }
-        const auto choices = chooseColumns(entry.target, m_columns);
-        for (const ColumnChoice& choice : choices)
+        auto choices = chooseColumns(entry.target, m_columns);
+        if (const std::vector<bool> used = m_layout.usedColumns(m_columns.size()); choices.size() > 1)
+            std::erase_if(choices, [&](const ColumnChoice& choice) { return used[choice.column]; });
+        for (ColumnChoice& choice : choices) {
+            // Grafana heads each column with its series' legend, which names the object.
+            const bool isLegend = m_columns[choice.column].ends_with('}') || choices.size() > 1;
+            if (choice.object.empty() && isLegend && !m_layout[Role::Object].exists())
+                choice.object = splitColumnName(m_columns[choice.column]).name;
             addMetricColumn(*metric, choice);
+        }
         if (!choices.empty())
             return;
         suggest({Role::Metric, Role::Value});
@@ -204,6 +213,8 @@ private:
         if (!m_objectIsMapped && metric.kind != Kind::Gpu)
             if (const auto named = chooseColumns(kindName(metric.kind), m_columns); !named.empty())
                 return fieldOf(named.front());
+        if (const auto legend = chooseColumns("series", m_columns); !object.exists() && !legend.empty())
+            return fieldOf(legend.front());
         if (!object.exists())
             ask(fmt::format("of which object is {} (object=COLUMN, or object=@NAME for all rows)?", metric.name));
         return object;
@@ -218,6 +229,10 @@ private:
             else if (const auto stem = metricSpelled(splitLastWord(name).name, m_metrics);
                      stem && !unitSuffix(name, m_metrics[*stem]).empty())
                 addMetricColumn(*stem, {column});
+            else if (const auto known = m_layout.knownSeries.find(seriesName(name));
+                     known != m_layout.knownSeries.end())
+                addMetricColumn(known->second.metric,
+                                {column, known->second.unit, name.ends_with('}') ? std::string(name) : ""});
         }
     }
 
@@ -237,6 +252,10 @@ private:
             suggest({Role::Event});
         if (isEmpty())
             ask("which columns have values (METRIC=COLUMN) or events (event=COLUMN)?");
+        // Old exports from Grafana name both the metric and the object in one column.
+        if (m_layout.isLong() && !m_layout[Role::Object].exists() &&
+            asKeyword(m_columns[m_layout[Role::Metric].column.value_or(0)]) == "series")
+            m_layout[Role::Object] = m_layout[Role::Metric];
         if (m_layout.isLong() || m_layout.metricColumns.size() == 1)
             suggest({Role::Unit});
     }
@@ -268,18 +287,38 @@ std::vector<bool> TableLayout::usedColumns(std::size_t columnCount) const
     return used;
 }
 
-std::unique_ptr<Table> openMappedTable(const std::filesystem::path& file, const std::vector<MapEntry>& map)
+std::unique_ptr<Table> openMappedTable(TextFile file, const std::vector<MapEntry>& map)
 {
     const auto time = std::ranges::find(map, Role::Time, &MapEntry::role);
-    return openTable(file, [&](std::string_view cell) {
+    return openTable(std::move(file), [&](std::string_view cell) {
         return time == map.end() ? suggestsRole(cell, Role::Time).has_value()
                                  : !chooseColumns(time->target, {std::string(cell)}).empty();
     });
 }
 
-TableLayout findLayout(const Table& table, const std::vector<MapEntry>& map, const MetricRegistry& metrics)
+TableLayout findLayout(const Table& table, const std::vector<MapEntry>& map, const MetricRegistry& metrics,
+                       MetricAliases knownSeries)
 {
-    return LayoutFinder(table, metrics).find(map);
+    return LayoutFinder(table, metrics, std::move(knownSeries)).find(map);
+}
+
+MetricAliases seriesAliases(const Bindings& bindings)
+{
+    MetricAliases aliases;
+    for (const BindingEntry& entry : seriesBindings(bindings)) {
+        if (entry.own->find("where") || entry.find("rate") || entry.find("values") || entry.find("scale"))
+            continue;
+        const Yaml* unit = entry.find("unit");
+        for (const Yaml& name : entry.at("name").items())
+            aliases.try_emplace(name.text(), MetricAlias{bindings.metrics()->resolve(entry.at("metric").text()),
+                                                         unit ? unit->text() : ""});
+    }
+    return aliases;
+}
+
+std::string_view seriesName(std::string_view legend)
+{
+    return trimmed(legend.substr(0, legend.find('{')));
 }
 
 std::optional<MetricId> metricSpelled(std::string_view text, const MetricRegistry& metrics)

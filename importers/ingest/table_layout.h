@@ -31,12 +31,21 @@ struct MetricAlias {
     std::string unit;
 };
 
+using MetricAliases = std::map<std::string, MetricAlias, std::less<>>;
+
+class Bindings;
+/// The names of Prometheus series whose values are their metric's as they stand, but for the unit.
+MetricAliases seriesAliases(const Bindings& bindings);
+/// `DCGM_FI_DEV_GPU_TEMP{gpu="0"}` without its labels.
+std::string_view seriesName(std::string_view legend);
+
 /// What each column of a table means.
 struct TableLayout {
     std::array<Field, roleCount> fields;
     std::vector<Field> textParts;
     std::vector<MetricColumn> metricColumns;
-    std::map<std::string, MetricAlias, std::less<>> metricAliases;
+    MetricAliases metricAliases; ///< From the map.
+    MetricAliases knownSeries;
 
     const Field& operator[](Role role) const { return fields[std::size_t(role)]; }
     Field& operator[](Role role) { return fields[std::size_t(role)]; }
@@ -46,10 +55,11 @@ struct TableLayout {
 };
 
 /// Opens a table at the header that has the map's time column, or any that is usually one.
-std::unique_ptr<Table> openMappedTable(const std::filesystem::path& file, const std::vector<MapEntry>& map);
+std::unique_ptr<Table> openMappedTable(TextFile file, const std::vector<MapEntry>& map);
 
 /// What the map says, and for the rest what the headers make obvious. Throws Error or IngestQuestion.
-TableLayout findLayout(const Table& table, const std::vector<MapEntry>& map, const MetricRegistry& metrics);
+TableLayout findLayout(const Table& table, const std::vector<MapEntry>& map, const MetricRegistry& metrics,
+                       MetricAliases knownSeries);
 
 /// The metric that a header or a cell spells in any way: "gpu.power", "GPU power", "gpu_power".
 std::optional<MetricId> metricSpelled(std::string_view text, const MetricRegistry& metrics);

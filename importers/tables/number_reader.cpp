@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace rhodes {
 namespace {
@@ -90,6 +91,9 @@ std::optional<WrittenNumber> NumberReader::read(std::string_view cell) const
         if (const auto number = takeNumber(rest); number && rest.empty())
             return WrittenNumber{*number, {}};
     }
+    if (std::uint64_t bits = 0;
+        cell.starts_with("0x") && std::from_chars(cell.begin() + 2, cell.end(), bits, 16).ptr == cell.end())
+        return WrittenNumber{double(bits), {}};
     const Figures figures = splitFigures(cell);
     if (figures.digits.find_first_of("0123456789") == std::string::npos)
         return std::nullopt;

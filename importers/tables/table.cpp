@@ -1,5 +1,6 @@
 #include "importers/tables/table.h"
 
+#include "importers/tables/workbook.h"
 #include "twin/core/files.h"
 #include "twin/core/text.h"
 
@@ -7,30 +8,6 @@
 #include <fmt/format.h>
 
 namespace rhodes {
-namespace {
-
-constexpr std::uintmax_t tableLimitBytes = 4000ULL << 20;
-
-std::string readUtf8(const std::filesystem::path& file)
-{
-    std::string bytes = readFile(file, tableLimitBytes);
-    const auto encoding = QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8);
-    if (encoding != QStringConverter::Utf8)
-        return QString(QStringDecoder(encoding).decode(bytes)).toStdString();
-    if (!QByteArrayView(bytes).isValidUtf8())
-        throw Error(fmt::format("{} is not UTF-8 text; save it as CSV or JSON in UTF-8", file.string()));
-    if (constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF"; bytes.starts_with(byteOrderMark))
-        bytes.erase(0, byteOrderMark.size());
-    return bytes;
-}
-
-/// A log line such as "[812.3] ..." starts with a bracket too.
-bool looksLikeJson(std::string_view text)
-{
-    return text.starts_with('{') || (text.starts_with('[') && trimmed(text.substr(1)).find_first_of("{[]") == 0);
-}
-
-} // namespace
 
 void Table::setHeader(std::vector<std::string> columns, long linesAbove)
 {
@@ -38,17 +15,56 @@ void Table::setHeader(std::vector<std::string> columns, long linesAbove)
     m_linesAboveHeader = linesAbove;
 }
 
-std::unique_ptr<Table> openTable(const std::filesystem::path& file, const HeaderTest& marksHeader)
+TextFile readTextFile(const std::filesystem::path& file, const std::string& sheet)
 {
-    std::string text = readUtf8(file);
-    const std::string_view content = trimmed(text);
-    if (content.empty())
-        throw Error(fmt::format("{} is empty", file.string()));
-    if (looksLikeJson(content))
-        return jsonTable(std::move(text), file.string());
-    if (lowered(file.extension().string()).find("json") != std::string::npos)
-        throw InputError({file.string()}, "JSON must start with [ or {, with no comment or other text above it");
-    return delimitedTable(std::move(text), file.string(), marksHeader);
+    constexpr std::uintmax_t limitBytes = 4000ULL << 20;
+    TextFile result{file.string(), readFile(file, limitBytes)};
+    std::string& text = result.text;
+    if (text.starts_with("PK\3\4")) {
+        Sheet content = readWorkbook(file, sheet);
+        result = {file.string(), std::move(content.csv), std::move(content.otherSheets)};
+    } else if (constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF"; text.starts_with(byteOrderMark)) {
+        text.erase(0, byteOrderMark.size());
+    } else if (const auto encoding = QStringConverter::encodingForData(text)) {
+        text = QString(QStringDecoder(*encoding).decode(text)).toStdString();
+    } else if (text.starts_with("\x1F\x8B")) {
+        throw Error(fmt::format("{} is compressed; unpack it first", result.name));
+    }
+    if (trimmed(text).empty())
+        throw Error(fmt::format("{} is empty", result.name));
+    return result;
+}
+
+void forEachLine(std::string_view text, const std::function<bool(std::string_view, long)>& visit)
+{
+    for (long number = 1; !text.empty(); ++number) {
+        const auto* const end =
+            std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; });
+        const std::string_view line(text.begin(), end);
+        if (!trimmed(line).empty() && !visit(line, number))
+            return;
+        text.remove_prefix(line.size());
+        text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+    }
+}
+
+/// A log line such as "[812.3] ..." starts with a bracket too.
+bool looksLikeJson(std::string_view text)
+{
+    text = trimmed(text);
+    return text.starts_with('{') ||
+           (text.starts_with('[') && trimmed(text.substr(1)).substr(0, 1).find_first_of("{[]") == 0);
+}
+
+std::unique_ptr<Table> openTable(TextFile file, const HeaderTest& marksHeader)
+{
+    if (!QByteArrayView(file.text).isValidUtf8())
+        throw Error(fmt::format("{} is not UTF-8 text; save it as xlsx, or as CSV in UTF-8", file.name));
+    if (looksLikeJson(file.text))
+        return jsonTable(std::move(file.text), file.name);
+    if (lowered(std::filesystem::path(file.name).extension().string()).find("json") != std::string::npos)
+        throw InputError({file.name}, "JSON must start with [ or {, with no comment or other text above it");
+    return delimitedTable(std::move(file.text), file.name, marksHeader);
 }
 
 } // namespace rhodes

@@ -47,10 +47,23 @@ private:
 /// Says whether a cell names a column that the header is known to have.
 using HeaderTest = std::function<bool(std::string_view)>;
 
-/// Reads CSV, TSV, JSON or JSON Lines, told apart by their content. Throws Error.
-std::unique_ptr<Table> openTable(const std::filesystem::path& file, const HeaderTest& marksHeader);
+/// A file as text without a byte-order mark. A workbook gives one sheet, as CSV.
+struct TextFile {
+    std::string name;
+    std::string text;
+    std::vector<std::string> otherSheets;
+};
+/// Throws Error.
+TextFile readTextFile(const std::filesystem::path& file, const std::string& sheet = {});
 
-// One for each format. The text is valid UTF-8.
+/// The lines that are not blank, without their ends, and their numbers. `visit` returns false to stop.
+void forEachLine(std::string_view text, const std::function<bool(std::string_view, long)>& visit);
+bool looksLikeJson(std::string_view text);
+
+/// Reads CSV, TSV, JSON or JSON Lines, told apart by their content. Throws Error.
+std::unique_ptr<Table> openTable(TextFile file, const HeaderTest& marksHeader);
+
+// One for each format.
 std::unique_ptr<Table> delimitedTable(std::string text, std::string fileName, const HeaderTest& marksHeader);
 std::unique_ptr<Table> jsonTable(std::string text, std::string fileName);
 

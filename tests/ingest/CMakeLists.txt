@@ -1,1 +1,1 @@
-rhodes_tests(ingest LINKS rhodes_importers)
+rhodes_tests(ingest LINKS rhodes_importers minizip)

@@ -1,5 +1,6 @@
 #include "tests/ingest/ingested.h"
 
+#include "twin/recording/recorded_paths.h"
 #include "twin/state/roll_up.h"
 
 namespace rhodes::test {
@@ -47,6 +48,20 @@ std::vector<double> Ingested::values(std::string_view metric) const
     for (const QString& sample : samples(metric))
         numbers.push_back(sample.section(' ', -1).toDouble());
     return numbers;
+}
+
+QStringList Ingested::events() const
+{
+    const RecordingPtr stored = recording();
+    const RecordedPaths paths(*stored);
+    QStringList lines;
+    stored->forEachEvent(allTime, [&](const Event& event) {
+        const QString name = QString::fromStdString(paths.path(event.object, event.time))
+                                 .section('/', event.object.kind == Kind::Gpu ? -2 : -1);
+        lines << QString::fromStdString(fmt::format("{} {} {} {}", formatTime(event.time), name.toStdString(),
+                                                    event.type, severityName(event.severity)));
+    });
+    return lines;
 }
 
 QString Ingested::shown(std::string_view metric, std::string_view object, std::string_view time) const

@@ -19,6 +19,8 @@ public:
     /// Each as "TIME OBJECT VALUE", where the object is named from its host down.
     QStringList samples(std::string_view metric) const;
     std::vector<double> values(std::string_view metric) const;
+    /// Each as "TIME OBJECT TYPE SEVERITY".
+    QStringList events() const;
     /// "ok", "down", "no data" and so on.
     QString shown(std::string_view metric, std::string_view object, std::string_view time) const;
 };

@@ -1,5 +1,6 @@
 #include "tests/ingest/ingested.h"
 #include "twin/core/files.h"
+#include "twin/recording/clip.h"
 #include "twin/site/site_file.h"
 
 namespace rhodes::test {
@@ -127,6 +128,61 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ingested.errorFor("time,object,gpu.load\n+0s,server-1/gpo-1,10\n", options),
                         R"(did you mean "server-1/gpu-1")");
         VERIFY_CONTAINS(ingested.errorFor(table, {.site = loadSite("demo")}), "is of another site");
+    }
+
+    void rebindingKeepsEverySampleEventAndJob()
+    {
+        const Ingested first;
+        first.add("time,host,gpu,gpu.load,quality\n+0s,node2,1,10,measured\n+1s,stray,0,20.5,simulated\n", fromMarch);
+        first.add("time,host,event\n+2s,node1,fault_start\n+9s,node1,fault_end\n", fromMarch, "faults.csv");
+        first.add("JobID|Start|End|NodeList\n7|1709251203|1709251204|node[1-2]\n", {}, "sacct.txt");
+        saveNotes(first.path("out.rhodes").toStdString(),
+                  std::array{Note{1, *fromMarch.start, {Kind::Server, 0}, "why"}});
+        const Ingested rebound;
+        for (const int newEvents : {4, 0})
+            QCOMPARE(rebound.addFile(first.path("out.rhodes").toStdString(), {.site = twoServers()}).events, newEvents);
+        QCOMPARE(rebound.samples("gpu.load"),
+                 QStringList({"2024-03-01T00:00:00Z server-2/gpu-2 10", "2024-03-01T00:00:01Z stray/gpu-1 20.5"}));
+        QCOMPARE(rebound.values("server.health"), std::vector<double>({0, 2, 0}));
+        QCOMPARE(rebound.shown("server.health", "server-1", "+5s"), "down");
+        const RecordingPtr recording = rebound.recording();
+        QCOMPARE(recording->jobs(allTime).size(), 1);
+        QVERIFY(recording->jobs(allTime)[0].servers[1] ==
+                recording->site()->key(recording->site()->resolve("server-2")));
+        QCOMPARE(recording->notes().size(), 1);
+        QCOMPARE(std::ranges::count(recording->sources(), Origin::Simulated, &Source::origin), 1);
+    }
+
+    void clipOfAnOutageStillShowsItWhenMerged()
+    {
+        const Ingested first;
+        first.add("time,host,server.health\n+0s,a,down\n+1h,a,ok\n", fromMarch);
+        const auto clip = first.path("clip.rhodes").toStdString();
+        clipRecording(*first.recording(), {parseTime("2024-03-01T00:10Z"), parseTime("2024-03-01T00:20Z")}, clip,
+                      Replace::No);
+        const Ingested merged;
+        merged.addFile(clip, {});
+        QCOMPARE(merged.shown("server.health", "a", "+5m"), "down");
+    }
+
+    void clockAndZoneAreCorrectedAfterwards()
+    {
+        const Ingested ingested;
+        const QByteArray table = "time,host,event\n2024-03-01 10:00,a,fault_start\n2024-03-01 11:00,a,fault_end\n";
+        ingested.add(table, {.zone = "UTC"});
+        ingest(
+            {.recording = ingested.path("out.rhodes").toStdString(), .clockOffsets = {{"table.csv", Duration(-2500)}}});
+        QCOMPARE(ingested.samples("server.health"),
+                 QStringList({"2024-03-01T09:59:57.500Z a 2", "2024-03-01T10:59:57.500Z a 0"}));
+        QCOMPARE(ingested.add(table, {.zone = "UTC"}).events, 0);
+
+        VERIFY_CONTAINS(ingested.errorFor(table, {.zone = "Europe/Paris"}), "was read in the zone UTC before");
+        VERIFY_CONTAINS(ingested.errorFor(table, {.zone = "UTC", .clockOffsets = {{"tabel.csv", {}}}}),
+                        R"(did you mean "table.csv")");
+        ingested.add(table, {.zone = "Europe/Paris", .clockOffsets = {{"", Duration()}}, .reread = true});
+        QCOMPARE(ingested.samples("server.health"),
+                 QStringList({"2024-03-01T09:00:00Z a 2", "2024-03-01T10:00:00Z a 0"}));
+        QCOMPARE(formatTime(ingested.recording()->span().to), "2024-03-01T10:00:00.001Z");
     }
 
     void simulatedSamplesStaySimulated()

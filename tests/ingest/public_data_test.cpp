@@ -94,17 +94,82 @@ private Q_SLOTS:
         }
     }
 
+    void nvidiaSmi_data()
+    {
+        QTest::addColumn<double>("powerW");
+        QTest::addColumn<double>("temperatureC");
+        QTest::newRow("h100-idle") << 69.85 << 41.0;
+        QTest::newRow("h100-load") << 631.95 << 59.0;
+        QTest::newRow("h200-idle") << 77.71 << 28.0;
+        QTest::newRow("h200-load") << 627.40 << 52.0;
+        QTest::newRow("h100-mig-idle") << 71.15 << 42.0;
+        QTest::newRow("h100-mig-load") << 433.78 << 53.0;
+    }
+
     void nvidiaSmi()
     {
-        const std::string file = sharedData("telemetry/nvidia-smi/h100-mig-load.csv");
+        QFETCH(double, powerW);
+        QFETCH(double, temperatureC);
+        const std::string name = QTest::currentDataTag();
+        const std::string file = sharedData("telemetry/nvidia-smi/" + name + ".csv");
         SKIP_WITHOUT(file);
         const Ingested ingested;
-        ingested.addFile(file, {.zone = "UTC",
-                                .map = "object=@host,gpu=index,gpu.power=power.draw,gpu.temperature=temperature.gpu,"
-                                       "gpu.load=utilization.gpu"});
-        QCOMPARE(ingested.values("gpu.power"), std::vector{433.78});
-        QCOMPARE(ingested.values("gpu.temperature"), std::vector{53.0});
-        QVERIFY(ingested.values("gpu.load").empty());
+        ingested.addFile(file, {.zone = "UTC"});
+        QCOMPARE(ingested.values("gpu.power"), std::vector{powerW});
+        QCOMPARE(ingested.values("gpu.temperature"), std::vector{temperatureC});
+        QCOMPARE(ingested.values("gpu.load").empty(), name.find("mig") != std::string::npos);
+    }
+
+    void summaries_data()
+    {
+        QTest::addColumn<QStringList>("parts");
+        QTest::newRow("logs/dmesg-with-xid-119.log")
+            << QStringList{"43 lines, with 5 × Xid 119\n", "from 2025-02-23T16:24:18Z to 2025-02-23T16:30:13Z"};
+        QTest::newRow("logs/dmesg.decode.iso.log")
+            << QStringList{"24 lines, with 16 × Xid 13, 1 × Xid 43\n", "from 2025-01-21T04:41:44.283Z"};
+        QTest::newRow("logs/dmesg-uptime-xid-149-154.log")
+            << QStringList{"9 lines, with 5 × Xid 149, 4 × Xid 154\n", "of 4 GPUs", "from 2025-01-02T23:32:47.620Z"};
+        QTest::newRow("logs/bare-xid-nvlink5.log") << QStringList{
+            "2 × Xid 144, 12 × Xid 145, 10 × Xid 146, 1 × Xid 147, 1 × Xid 148, 8 × Xid 149, 1 × Xid 150", "35 events"};
+        QTest::newRow("logs/kmsg.1.log") << QStringList{"47 lines, with no Xid"};
+        QTest::newRow("logs/kmsg.2.peermem.log") << QStringList{"8 lines, with no Xid"};
+        QTest::newRow("jobs/sacct-phillips.log")
+            << QStringList{"4,285 jobs", "243 CANCELLED, 2,324 COMPLETED, 1,717 FAILED, 1 TIMEOUT",
+                           "from 2016-12-22T07:15:13Z to 2017-01-01T23:55:05Z"};
+        QTest::newRow("jobs/sacct-all-fields-steps.txt") << QStringList{"1 job of which only steps"};
+        QTest::newRow("jobs/sacct-midnight-steps.txt") << QStringList{"read 3 jobs", "skipped 8 steps"};
+        QTest::newRow("telemetry/prometheus/dcgm-exporter-8xh100.prom")
+            << QStringList{"read 30 samples", "gpu.power: 8 samples"};
+    }
+
+    void summaries()
+    {
+        QFETCH(QStringList, parts);
+        const std::string file = sharedData(QTest::currentDataTag());
+        SKIP_WITHOUT(file);
+        const Ingested ingested;
+        const IngestOptions options{.start = parseTime("2025-01-01"), .zone = "UTC"};
+        const QString summary = joined(ingested.addFile(file, options));
+        for (const QString& part : parts)
+            VERIFY_CONTAINS(summary, part);
+        VERIFY_CONTAINS(joined(ingested.addFile(file, options)), "added 0 samples and 0 events");
+    }
+
+    void jobsRunForTheirElapsedTime()
+    {
+        const std::string file = sharedData("jobs/sacct-phillips.log");
+        SKIP_WITHOUT(file);
+        const Ingested ingested;
+        ingested.addFile(file, {.zone = "America/New_York"});
+        Duration elapsed{};
+        std::map<std::size_t, int> byNodeCount;
+        for (const Job& job : ingested.recording()->jobs(allTime)) {
+            elapsed += job.during.length();
+            ++byNodeCount[job.servers.size()];
+        }
+        QCOMPARE(toSeconds(elapsed), 1'579'753);
+        QCOMPARE(byNodeCount[0], 239);
+        QCOMPARE(byNodeCount.rbegin()->first, 8);
     }
 
     void grafanaExports()

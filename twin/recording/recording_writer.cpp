@@ -39,6 +39,22 @@ struct LiveState {
     }
 };
 
+/// From when `site` can stand for all revisions. One with objects that it lacks is still needed for their names.
+Time startOfGrowth(const Revisions& revisions, const Site& site)
+{
+    Time from = storableTimes.from;
+    for (auto revision = revisions.begin(); revision != revisions.end() && std::next(revision) != revisions.end(); ++revision) {
+        const Site& earlier = *revision->second;
+        for (ObjectId object; object.index < earlier.objectCount(); ++object.index) {
+            if (!site.find(earlier.key(object))) {
+                from = std::next(revision)->first;
+                break;
+            }
+        }
+    }
+    return from;
+}
+
 std::string formatBytes(std::uint64_t bytes)
 {
     return bytes < 1'000'000'000 ? fmt::format("{:.0f} MB", double(bytes) / 1e6)
@@ -203,7 +219,10 @@ void RecordingWriter::setSite(const SitePtr& site, Time from)
     if (site == this->site())
         return;
     from = this->site() ? storable(from) : storableTimes.from;
-    if (const auto span = m_session->store->contents().span; span && from < span->to)
+    const auto span = m_session->store->contents().span;
+    if (span && from == storableTimes.from)
+        from = startOfGrowth(m_session->contents.revisions, *site);
+    if (span && from < span->to)
         m_session->pyramids->outdate(from);
     m_session->change([&](Contents& contents) {
         contents.revisions.erase(contents.revisions.lower_bound(from), contents.revisions.end());

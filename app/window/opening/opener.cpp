@@ -5,6 +5,7 @@
 #include "app/workspace/open_site.h"
 #include "app/workspace/operations.h"
 #include "twin/core/files.h"
+#include "twin/recording/recording.h"
 
 #include <QFileDialog>
 #include <QSettings>
@@ -53,14 +54,14 @@ void Opener::openFiles(const QStringList& files)
     IngestOptions options;
     std::vector<std::string> others;
     for (const QString& file : files) {
-        if (isIngestible(file.toStdString()))
+        if (isIngestible(file.toStdString()) || (files.size() > 1 && isRecording(file.toStdString())))
             options.files.emplace_back(file.toStdString());
         else
             others.push_back(file.toStdString());
     }
     if (others.size() > 1)
         Q_EMIT m_workspace.failed(
-            tr("only one site, scenario or recording can be open, and %1 were given").arg(others.size()));
+            tr("only one site or scenario can be open, and %1 were given").arg(others.size()));
     else if (!options.files.empty())
         importTables(std::move(options), others.empty() ? std::string() : others.front());
     else if (!others.empty())

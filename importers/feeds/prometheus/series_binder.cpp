@@ -26,11 +26,15 @@ constexpr std::size_t mostPartsOfObject = 64;
 
 } // namespace
 
+std::vector<BindingEntry> seriesBindings(const Bindings& bindings)
+{
+    return bindings.section("series", {"name", "prefix", "where", "rate", "part", "of_parts", "rivals", "ignore"});
+}
+
 SeriesBinder::SeriesBinder(const Bindings& bindings, std::string_view selector) : m_selector(selector)
 {
     const MetricRegistry& metrics = *bindings.metrics();
-    for (const BindingEntry& entry :
-         bindings.section("series", {"name", "prefix", "where", "rate", "part", "of_parts", "rivals", "ignore"}))
+    for (const BindingEntry& entry : seriesBindings(bindings))
         addBinding(entry, metrics);
     const AddressRule ownAddress(fmt::format("{{{}}}", own_series::objectLabel),
                                  fmt::format("{{{}}}", own_series::indexLabel));

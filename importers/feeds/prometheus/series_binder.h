@@ -11,6 +11,9 @@ namespace rhodes {
 
 inline constexpr std::string_view nameLabel = "__name__";
 
+/// The `series` section.
+std::vector<BindingEntry> seriesBindings(const Bindings& bindings);
+
 /// Turns the samples of Prometheus series into samples of objects, by the `series` bindings, and
 /// gathers them for an Intake. For one thread at a time.
 class SeriesBinder {

@@ -9,4 +9,8 @@ namespace rhodes::storage {
 void listSamples(Store& store, MetricId metric, ObjectKey under, TimeRange range,
                  const std::function<void(std::span<const StoredSample>)>& visit);
 
+/// The same for all objects, after the states that a clip holds from before the range, as of its start.
+void listSamplesToCopy(Store& store, MetricId metric, TimeRange range,
+                       const std::function<void(std::span<const StoredSample>)>& visit);
+
 } // namespace rhodes::storage

@@ -1,0 +1,62 @@
+#include "importers/ingest/evidence.h"
+
+#include "importers/ingest/column_map.h"
+#include "importers/tables/cell_text.h"
+#include "twin/core/text.h"
+#include "twin/live/derived.h"
+
+#include <QRegularExpression>
+#include <fmt/format.h>
+
+namespace rhodes {
+
+std::string pciAddress(std::string_view text)
+{
+    const QStringList parts = QString::fromLatin1(text.data(), std::ssize(text)).section('.', 0, 0).split(':');
+    const auto part = [&](int fromEnd) { return parts.value(parts.size() - fromEnd).toUInt(nullptr, 16); };
+    return fmt::format("{:04x}:{:02x}:{:02x}", part(3), part(2), part(1));
+}
+
+std::optional<TimeRange> spanOf(const Evidence& file)
+{
+    TimeRange span{Time::max(), Time::min()};
+    const auto include = [&](Time time) { span = {std::min(span.from, time), std::max(span.to, time + Duration(1))}; };
+    for (const Series& series : file.series)
+        for (const TimedValue& point : series.points)
+            include(point.time);
+    for (const LoggedEvent& logged : file.recording ? std::span<const LoggedEvent>() : file.events)
+        include(logged.event.time);
+    auto covers = file.covers;
+    if (span.from < span.to)
+        widen(covers, span);
+    return covers;
+}
+
+std::string hostOfFile(const std::filesystem::path& file, const IngestOptions& options)
+{
+    if (!options.host.empty())
+        return options.host;
+    for (const MapEntry& entry : parseColumnMap(options.map))
+        if (entry.key == "object" && entry.target.size() > 1 && entry.target.starts_with('@'))
+            return entry.target.substr(1);
+    // node-7.dmesg.log and node-7-smi.csv are of one host, as are all the files in node-7/.
+    static const QRegularExpression kindOfFile(
+        R"((^|[-_. ])(dmesg|kmsg|kern|kernel|syslog|messages|journal|journalctl|nvidia[-_]?smi|smi|gpus|metrics|log)$)",
+        QRegularExpression::CaseInsensitiveOption);
+    QString name = QString::fromStdString(file.filename().string()).section('.', 0, 0).remove(kindOfFile);
+    const std::string host = name.isEmpty() || name == "gpu"
+                                 ? std::filesystem::absolute(file).lexically_normal().parent_path().filename().string()
+                                 : name.toStdString();
+    return host.empty() ? "host" : plainText(host);
+}
+
+void noteHostOfFile(Evidence& evidence, const std::string& host, const IngestOptions& options)
+{
+    if (!evidence.sourceName.starts_with(host))
+        evidence.sourceName = host + '/' + evidence.sourceName;
+    if (options.host.empty() && options.map.find("=@") == std::string::npos)
+        evidence.notes.push_back(
+            fmt::format("the file names no host, so it is taken to be of {}; --host names another", quotedCell(host)));
+}
+
+} // namespace rhodes

@@ -1,0 +1,95 @@
+#include "importers/ingest/sampling.h"
+
+#include <algorithm>
+
+namespace rhodes {
+namespace {
+
+std::vector<TimedValue> firstPointsInOrder(const Series& series, std::size_t most)
+{
+    std::vector<TimedValue> points(series.points.begin(),
+                                   series.points.begin() + std::ptrdiff_t(std::min(series.points.size(), most)));
+    std::ranges::stable_sort(points, {}, &TimedValue::time);
+    points.erase(std::ranges::unique(points, {}, &TimedValue::time).begin(), points.end());
+    return points;
+}
+
+/// The usual step of a series with its jitter, but short of a step that skips a sample.
+std::optional<Duration> usualStep(const Series& series)
+{
+    const std::vector<TimedValue> points = firstPointsInOrder(series, 20'000);
+    std::vector<Duration> steps;
+    for (std::size_t index = 1; index < points.size(); ++index)
+        steps.push_back(points[index].time - points[index - 1].time);
+    if (steps.size() < 2)
+        return std::nullopt;
+    std::ranges::sort(steps);
+    return *std::prev(std::ranges::upper_bound(steps, steps[(steps.size() - 1) / 2] * 3 / 2));
+}
+
+/// Polling shows as a step like the one before, or as a value that did not change.
+struct Rhythm {
+    int turns = 0;
+    int evenSteps = 0;
+    int repeats = 0;
+
+    static Rhythm of(const Series& series)
+    {
+        const std::vector<TimedValue> points = firstPointsInOrder(series, 300);
+        Rhythm rhythm;
+        for (std::size_t index = 2; index < points.size(); ++index) {
+            const Duration step = points[index].time - points[index - 1].time;
+            const Duration before = points[index - 1].time - points[index - 2].time;
+            ++rhythm.turns;
+            rhythm.evenSteps += abs(step - before) * 4 <= step ? 1 : 0;
+            rhythm.repeats += points[index].value == points[index - 1].value ? 1 : 0;
+        }
+        return rhythm;
+    }
+    bool isPolled() const { return turns > 0 && (evenSteps * 3 >= turns || repeats * 5 > turns); }
+};
+
+} // namespace
+
+Duration holdingTime(std::span<const Series> series, const MetricRegistry& metrics)
+{
+    constexpr std::size_t seriesSampled = 64;
+    std::optional<Duration> shortest;
+    for (std::size_t index = 0; index < series.size(); index += series.size() / seriesSampled + 1) {
+        if (metrics[series[index].metric].type == MetricType::State)
+            continue;
+        if (const auto step = usualStep(series[index]))
+            shortest = std::min(*step, shortest.value_or(*step));
+    }
+    return std::min<Duration>(shortest.value_or(Duration()), std::chrono::hours(25));
+}
+
+std::vector<Series> takeChangeOfValue(std::vector<Series>& series, const MetricRegistry& metrics,
+                                      std::optional<bool> told)
+{
+    // A point that changed once or twice has no rhythm of its own, and goes with the others.
+    int unevenTurns = 0;
+    const auto stays = [&](const Series& one) {
+        const Metric& metric = metrics[one.metric];
+        if (told == false || metric.type == MetricType::State || one.origin == Origin::Simulated)
+            return true;
+        if (told)
+            return false;
+        if (metric.kind == Kind::Gpu || metric.kind == Kind::Server)
+            return true;
+        const Rhythm rhythm = Rhythm::of(one);
+        unevenTurns += rhythm.isPolled() ? 0 : rhythm.turns;
+        return rhythm.isPolled();
+    };
+    const auto rest = std::ranges::stable_partition(series, stays);
+    if (!told && unevenTurns < 2)
+        return {};
+    std::vector<Series> taken(std::move_iterator(rest.begin()), std::move_iterator(rest.end()));
+    series.erase(rest.begin(), rest.end());
+    for (Series& one : taken)
+        for (const Time time : one.badReadings)
+            one.points.push_back({time, missingValue});
+    return taken;
+}
+
+} // namespace rhodes
