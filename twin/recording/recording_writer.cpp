@@ -43,7 +43,8 @@ struct LiveState {
 Time startOfGrowth(const Revisions& revisions, const Site& site)
 {
     Time from = storableTimes.from;
-    for (auto revision = revisions.begin(); revision != revisions.end() && std::next(revision) != revisions.end(); ++revision) {
+    for (auto revision = revisions.begin(); revision != revisions.end() && std::next(revision) != revisions.end();
+         ++revision) {
         const Site& earlier = *revision->second;
         for (ObjectId object; object.index < earlier.objectCount(); ++object.index) {
             if (!site.find(earlier.key(object))) {

@@ -1,7 +1,6 @@
 #include "twin/recording/pyramid/pyramid.h"
 
 #include "twin/core/vectorised.h"
-#include "twin/state/roll_up.h"
 
 namespace rhodes::storage {
 namespace {
@@ -106,25 +105,6 @@ void BucketSums::add(std::size_t first, std::span<const double> values, Duration
                m_weightMs.data() + first);
 }
 
-void BucketSums::add(std::size_t slot, const TrendBucket& part, Duration length)
-{
-    if (part.isGap())
-        return;
-    const double weightMs = part.coverage * double(length.count());
-    m_low[slot] = std::min(m_low[slot], part.min);
-    m_high[slot] = std::max(m_high[slot], part.max);
-    m_sum[slot] += part.mean * weightMs;
-    m_weightMs[slot] += weightMs;
-}
-
-TrendBucket BucketSums::bucket(std::size_t slot, Duration length) const
-{
-    if (m_weightMs[slot] <= 0)
-        return {};
-    return {m_low[slot], std::min(std::max(m_sum[slot] / m_weightMs[slot], m_low[slot]), m_high[slot]), m_high[slot],
-            std::min(1.0, m_weightMs[slot] / double(length.count()))};
-}
-
 void writeSummary(Store& store, const Pyramid& pyramid, int level, std::uint32_t block, Time from,
                   std::span<const TrendBucket> buckets, double resolution)
 {
@@ -188,18 +168,15 @@ void forEachSummary(Store& store, const Pyramid& pyramid, int level, std::uint32
     } while (page.size() == pageSize);
 }
 
-Summary TrendRule::summarise(std::span<const double> values) const
+TrendRule::Part TrendRule::reduceAny(std::span<const double> values) const
 {
-    Summary summary = Summary::of(values);
-    if (m_countsTrouble && summary.max > double(Health::Ok))
-        summary.sum = double(std::ranges::count_if(values, [](double value) { return value > double(Health::Ok); }));
-    return summary;
-}
-
-TrendBucket TrendRule::toBucket(const Summary& summary) const
-{
-    const double value = toReading(summary, m_countsTrouble ? Aggregate::Sum : m_rollUp).value;
-    return {value, value, value, double(summary.fresh) / std::max(summary.total, 1U)};
+    const Summary summary = Summary::of(values);
+    if (summary.fresh == 0)
+        return {};
+    const auto isTrouble = [](double value) { return value > double(Health::Ok); };
+    if (m_countsTrouble && isTrouble(summary.max))
+        return {double(std::ranges::count_if(values, isTrouble)), summary.fresh};
+    return {choose(summary.sum, summary.min, summary.max), summary.fresh};
 }
 
 } // namespace rhodes::storage

@@ -37,8 +37,24 @@ public:
 
     /// A value for each slot from `first` on, held for that long.
     void add(std::size_t first, std::span<const double> values, Duration held);
-    void add(std::size_t slot, const TrendBucket& part, Duration length);
-    TrendBucket bucket(std::size_t slot, Duration length) const;
+void add(std::size_t slot, const TrendBucket& part, Duration length)
+{
+    if (part.isGap())
+        return;
+    const double weightMs = part.coverage * double(length.count());
+    m_low[slot] = std::min(m_low[slot], part.min);
+    m_high[slot] = std::max(m_high[slot], part.max);
+    m_sum[slot] += part.mean * weightMs;
+    m_weightMs[slot] += weightMs;
+}
+
+TrendBucket bucket(std::size_t slot, Duration length) const
+{
+    if (m_weightMs[slot] <= 0)
+        return {};
+    return {m_low[slot], std::min(std::max(m_sum[slot] / m_weightMs[slot], m_low[slot]), m_high[slot]), m_high[slot],
+            std::min(1.0, m_weightMs[slot] / double(length.count()))};
+}
 
 private:
     std::vector<double> m_low;
@@ -55,17 +71,59 @@ void writeSummary(Store& store, const Pyramid& pyramid, int level, std::uint32_t
 void forEachSummary(Store& store, const Pyramid& pyramid, int level, std::uint32_t block, Range extent, TimeRange range,
                     const std::function<void(Time from, std::span<const TrendBucket>)>& visit);
 
-/// How the values beneath an object become the one that its trend shows.
+/// How the values beneath an object become the one that its trend shows. It runs for each server of each
+/// frame, so it is inline and keeps only the one figure that its metric rolls up by.
 class TrendRule {
 public:
-    TrendRule(MetricId id, const Metric& metric) : m_countsTrouble(id == healthOf(metric.kind)), m_rollUp(metric.rollUp)
+    struct Part {
+        double value = 0;
+        std::uint32_t fresh = 0;
+    };
+
+    TrendRule(MetricId id, const Metric& metric)
+        : m_countsTrouble(id == healthOf(metric.kind)), m_rollUp(m_countsTrouble ? Aggregate::Sum : metric.rollUp)
     {
     }
 
-    Summary summarise(std::span<const double> values) const;
-    TrendBucket toBucket(const Summary& summary) const;
+    void add(Part& whole, Part part) const
+    {
+        if (whole.fresh == 0 || m_rollUp == Aggregate::Sum || m_rollUp == Aggregate::Mean)
+            whole.value += part.value;
+        else if (part.fresh > 0)
+            whole.value = m_rollUp == Aggregate::Min ? std::min(whole.value, part.value) : std::max(whole.value, part.value);
+        whole.fresh += part.fresh;
+    }
+
+    Part reduce(std::span<const double> values) const
+    {
+        if (constexpr std::size_t few = 16; values.size() > few || values.empty() || m_countsTrouble)
+            return reduceAny(values);
+        double sum = 0;
+        double low = values[0];
+        double high = values[0];
+        for (const double value : values) {
+            sum += value;
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+        return std::isnan(sum) ? reduceAny(values) : Part{choose(sum, low, high), std::uint32_t(values.size())};
+    }
+
+    TrendBucket toBucket(Part part, std::size_t total) const
+    {
+        if (part.fresh == 0)
+            return {};
+        const double value = m_rollUp == Aggregate::Mean ? part.value / part.fresh : part.value;
+        return {value, value, value, part.fresh == total ? 1 : part.fresh / double(total)};
+    }
 
 private:
+    double choose(double sum, double low, double high) const
+    {
+        return m_rollUp == Aggregate::Min ? low : m_rollUp == Aggregate::Max ? high : sum;
+    }
+    Part reduceAny(std::span<const double> values) const;
+
     bool m_countsTrouble;
     Aggregate m_rollUp;
 };

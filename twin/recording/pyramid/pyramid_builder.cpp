@@ -145,18 +145,15 @@ void PyramidBuilder::setSite(const SitePtr& site, Time from)
 
 void PyramidBuilder::rollUp(std::span<const double> values)
 {
-    m_summaries.assign(m_groups.size(), {});
+    m_parts.assign(m_groups.size(), {});
     for (const Run& run : m_runs) {
         if (run.values.first >= values.size())
             break;
         const std::size_t count = std::min<std::size_t>(run.values.count, values.size() - run.values.first);
-        m_summaries[run.group].merge(m_rule.summarise(values.subspan(run.values.first, count)));
+        m_rule.add(m_parts[run.group], m_rule.reduce(values.subspan(run.values.first, count)));
     }
-    for (std::size_t group = m_groups.size(); group-- > 0;) {
-        m_summaries[group].total = m_groups[group].total;
-        if (group > 0)
-            m_summaries[m_groups[group].parent].merge(m_summaries[group]);
-    }
+    for (std::size_t group = m_groups.size(); group-- > 1;)
+        m_rule.add(m_parts[m_groups[group].parent], m_parts[group]);
 }
 
 void PyramidBuilder::addOwn(BucketSums& sums, std::span<const double> values, Duration held) const
@@ -190,7 +187,7 @@ void PyramidBuilder::add(const SitePtr& site, TimeRange during, std::span<const 
             if (kind == m_metric.kind)
                 addOwn(growing.sums, values, held);
             for (const std::uint32_t group : growing.groups)
-                growing.sums.add(m_groups[group].serial, m_rule.toBucket(m_summaries[group]), held);
+                growing.sums.add(m_groups[group].serial, m_rule.toBucket(m_parts[group], m_groups[group].total), held);
             from += held;
         } while (from < during.to);
     }

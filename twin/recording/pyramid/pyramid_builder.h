@@ -48,7 +48,7 @@ private:
     SitePtr m_site;
     std::vector<Group> m_groups; ///< Parents first.
     std::vector<Run> m_runs;
-    std::vector<Summary> m_summaries;
+    std::vector<TrendRule::Part> m_parts; ///< By group.
     std::map<Kind, Growing> m_growing;
 };
 

@@ -93,10 +93,12 @@ void listSamplesToCopy(Store& store, MetricId metric, TimeRange range,
     const Contents contents = store.contents();
     const Metric& definition = (*contents.metrics)[metric];
     const std::vector<Track> tracks = store.tracks(metric);
-    const std::vector<std::uint32_t> serials = definition.type == MetricType::State ? recordedSerials(tracks) : std::vector<std::uint32_t>();
+    const std::vector<std::uint32_t> serials =
+        definition.type == MetricType::State ? recordedSerials(tracks) : std::vector<std::uint32_t>();
     const Selection selection(serials);
     std::map<std::uint32_t, StoredSample> held;
-    for (Sweep sweep(store, contents, tracks, selection, {storableTimes.from, range.from}); const SweepRow* row = sweep.next();) {
+    for (Sweep sweep(store, contents, tracks, selection, {storableTimes.from, range.from});
+         const SweepRow* row = sweep.next();) {
         for (std::size_t index = 0; index < row->members.size(); ++index) {
             const ObjectKey object{definition.kind, row->track.block * blockSize + row->members[index]};
             held[object.serial] = {range.from, row->values[index], object, row->track.source};

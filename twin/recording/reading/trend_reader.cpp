@@ -59,7 +59,7 @@ public:
                                  if (progress.stop.stop_requested())
                                      throw Cancelled();
                                  add(during, isOwn ? TrendBucket{values[0], values[0], values[0], 1}
-                                                   : rule.toBucket(rule.summarise(values)));
+                                                   : rule.toBucket(rule.reduce(values), values.size()));
                              });
         }
     }
