@@ -10,6 +10,13 @@
 
 namespace rhodes {
 
+std::uint32_t SampleLog::addSeries(Series series)
+{
+    m_series.push_back(std::move(series));
+    m_counts.push_back(0);
+    return std::uint32_t(m_series.size() - 1);
+}
+
 std::string pciAddress(std::string_view text)
 {
     const QStringList parts = QString::fromLatin1(text.data(), std::ssize(text)).section('.', 0, 0).split(':');
@@ -19,11 +26,8 @@ std::string pciAddress(std::string_view text)
 
 std::optional<TimeRange> spanOf(const Evidence& file)
 {
-    TimeRange span{Time::max(), Time::min()};
+    TimeRange span = file.samples.span();
     const auto include = [&](Time time) { span = {std::min(span.from, time), std::max(span.to, time + Duration(1))}; };
-    for (const Series& series : file.series)
-        for (const TimedValue& point : series.points)
-            include(point.time);
     for (const LoggedEvent& logged : file.recording ? std::span<const LoggedEvent>() : file.events)
         include(logged.event.time);
     auto covers = file.covers;

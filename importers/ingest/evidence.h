@@ -27,8 +27,50 @@ struct Series {
     Mention object;
     MetricId metric;
     Origin origin = Origin::Measured;
-    std::vector<TimedValue> points;
-    std::vector<Time> badReadings; ///< They end a value that would otherwise hold until the next.
+    std::vector<TimedValue> firstPoints; ///< Enough to show its rhythm.
+};
+
+/// The samples of a file in its own order, which as a rule is that of time, as the recording wants them.
+class SampleLog {
+public:
+    struct Entry {
+        Time time;
+        double value = 0;
+        std::uint32_t series = 0;
+        bool isBadReading = false; ///< No sample, but the end of a value that would otherwise hold until the next.
+    };
+
+    std::uint32_t addSeries(Series series);
+    void add(std::uint32_t series, Time time, double value)
+    {
+        append({time, value, series});
+        m_span = {std::min(m_span.from, time), std::max(m_span.to, time + Duration(1))};
+        ++m_count;
+        if (constexpr std::size_t enough = 200; m_counts[series]++ < enough)
+            m_series[series].firstPoints.push_back({time, value});
+    }
+    void addBadReading(std::uint32_t series, Time time) { append({time, missingValue, series, true}); }
+
+    /// Those without points have only bad readings.
+    std::span<const Series> series() const { return m_series; }
+    std::int64_t count() const { return m_count; }
+    TimeRange span() const { return m_span; }
+    /// In pieces, which can be freed one by one.
+    std::vector<std::vector<Entry>> takeEntries() { return std::move(m_pieces); }
+
+private:
+    void append(const Entry& entry)
+    {
+        if (constexpr std::size_t pieceSize = 1 << 14; m_pieces.empty() || m_pieces.back().size() == pieceSize)
+            m_pieces.emplace_back().reserve(pieceSize);
+        m_pieces.back().push_back(entry);
+    }
+
+    std::vector<Series> m_series;
+    std::vector<std::uint32_t> m_counts; ///< Apart from the series, which would not fit in the cache.
+    std::vector<std::vector<Entry>> m_pieces;
+    TimeRange m_span{Time::max(), Time::min()};
+    std::int64_t m_count = 0;
 };
 
 struct LoggedEvent {
@@ -58,7 +100,7 @@ struct Evidence {
     std::string zone; ///< Where its times needed one.
     Duration clockOffset{};
 
-    std::vector<Series> series;
+    SampleLog samples;
     std::vector<LoggedEvent> events;
     std::vector<LoggedJob> jobs;
     std::vector<Mention> objects; ///< Those that jobs ran on, or that a recording has samples of.

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace rhodes {
 namespace {
@@ -46,67 +47,69 @@ void EvidenceMerger::add(Evidence& file, std::optional<bool> changeOfValue, cons
 {
     if (file.recording)
         return addRecording(file, progress);
-    const auto span = spanOf(file);
-    if (!span)
-        return;
-    const auto addSource = [&](const char* suffix, Origin origin, Duration holdsFor) {
-        const SourceId source =
-            m_writer.addSource({file.sourceName + suffix, origin, holdsFor, file.clockOffset, file.zone});
-        m_writer.addHeard(source, *span);
-        return source;
-    };
-    const MetricsPtr metrics = m_writer.metrics();
-    if (const auto held = takeChangeOfValue(file.series, *metrics, changeOfValue); !held.empty()) {
-        addSeries(file, addSource(" (change of value)", Origin::Measured, span->length()), held, progress);
-        file.notes.push_back(fmt::format("{} logged on a change of value, so each value holds until the next{}",
-                                         counted(std::ssize(held), "series is", "series are"),
-                                         changeOfValue ? "" : "; if not, say --change-of-value no"));
+    if (!file.events.empty()) {
+        const SourceId source = addSource(file, "", Origin::Measured, {});
+        addJobs(file, source);
+        addEvents(file, {&source, 1});
     }
-    const std::span<const Series> simulated = std::ranges::stable_partition(
-        file.series, [](const Series& series) { return series.origin == Origin::Measured; });
-    if (!simulated.empty())
-        addSeries(file, addSource(" (simulated)", Origin::Simulated, holdingTime(simulated, *metrics)), simulated,
-                  progress);
-    file.series.resize(file.series.size() - simulated.size());
-    if (file.series.empty() && file.events.empty() && file.jobs.empty())
-        return;
-    const SourceId source = addSource("", Origin::Measured, holdingTime(file.series, *metrics));
-    addJobs(file, source);
-    addEvents(file, {&source, 1});
-    addSeries(file, source, file.series, progress);
-    file.series.clear();
+    addSamples(file, changeOfValue, progress);
 }
 
-/// A part of each series at a time, so that those sampled together share their tiles.
-void EvidenceMerger::addSeries(const Evidence& file, SourceId source, std::span<const Series> series,
-                               const Progress& progress)
+SourceId EvidenceMerger::addSource(const Evidence& file, std::string_view suffix, Origin origin, Duration holdsFor)
 {
-    struct Cursor {
+    const SourceId source = m_writer.addSource({file.sourceName + std::string(suffix), origin, holdsFor, file.clockOffset, file.zone});
+    m_writer.addHeard(source, *spanOf(file));
+    return source;
+}
+
+void EvidenceMerger::addSamples(Evidence& file, std::optional<bool> changeOfValue, const Progress& progress)
+{
+    // The series of a lane share a source, since they hold alike.
+    struct Lane {
+        std::string_view suffix;
+        Origin origin = Origin::Measured;
+        std::vector<const Series*> series;
+        SourceId source;
+        std::vector<KeyedSample> batch;
+    };
+    struct Target {
         MetricId metric;
         ObjectKey object;
-        std::span<const TimedValue> rest;
+        Lane* lane = nullptr;
     };
-    std::vector<Cursor> cursors;
-    std::size_t total = 0;
-    for (const Series& one : series) {
-        cursors.push_back({one.metric, m_placement.keyOf(file, one.object), one.points});
-        total += one.points.size();
+    std::array<Lane, 3> lanes{{{""}, {" (simulated)", Origin::Simulated}, {" (change of value)"}}};
+    Lane& held = lanes.back();
+    const MetricsPtr metrics = m_writer.metrics();
+    const std::vector<bool> holds = findChangeOfValue(file.samples.series(), *metrics, changeOfValue);
+    std::vector<Target> targets;
+    for (const Series& series : file.samples.series()) {
+        Lane& lane = holds[targets.size()] ? held : lanes[series.origin == Origin::Simulated ? 1 : 0];
+        targets.emplace_back();
+        if (series.firstPoints.empty())
+            continue;
+        targets.back() = {series.metric, m_placement.keyOf(file, series.object), &lane};
+        lane.series.push_back(&series);
     }
-    std::ranges::stable_sort(cursors, {}, [](const Cursor& cursor) { return std::pair(cursor.metric, cursor.object); });
-    std::vector<KeyedSample> batch;
-    for (std::size_t done = 0; done < total;) {
-        std::erase_if(cursors, [](const Cursor& cursor) { return cursor.rest.empty(); });
-        for (Cursor& cursor : cursors) {
-            batch.push_back({cursor.metric, cursor.object, cursor.rest.front().time, cursor.rest.front().value});
-            cursor.rest = cursor.rest.subspan(1);
-            if (++done < total && batch.size() < samplesAtOnce)
-                continue;
-            m_writer.addSamples(source, batch);
-            batch.clear();
-            progress.advance(double(done) / double(total));
+    for (Lane& lane : lanes)
+        if (!lane.series.empty())
+            lane.source = addSource(file, lane.suffix, lane.origin, &lane == &held ? spanOf(file)->length() : holdingTime(lane.series, *metrics));
+    if (!held.series.empty())
+        file.notes.push_back(fmt::format("{} logged on a change of value, so each value holds until the next{}",
+                                         counted(std::ssize(held.series), "series is", "series are"),
+                                         changeOfValue ? "" : "; if not, say --change-of-value no"));
+
+    auto pieces = file.samples.takeEntries();
+    for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+        for (const SampleLog::Entry& entry : std::exchange(pieces[piece], {}))
+            if (const Target& target = targets[entry.series]; !entry.isBadReading || target.lane == &held)
+                target.lane->batch.push_back({target.metric, target.object, entry.time, entry.value});
+        for (Lane& lane : lanes) {
+            m_writer.addSamples(lane.source, lane.batch);
+            m_sampleCount += std::ssize(lane.batch);
+            lane.batch.clear();
         }
+        progress.advance(double(piece) / double(pieces.size()));
     }
-    m_sampleCount += std::int64_t(total);
 }
 
 ObjectKey EvidenceMerger::keyOfRecorded(const Evidence& file, ObjectKey object) const

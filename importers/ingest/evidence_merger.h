@@ -26,7 +26,8 @@ private:
     using EventIdentity = std::tuple<Time, ObjectKey, std::string, std::string>;
 
     Duration offsetOf(SourceId source) const { return m_writer.sources()[source.index].clockOffset; }
-    void addSeries(const Evidence& file, SourceId source, std::span<const Series> series, const Progress& progress);
+    void addSamples(Evidence& file, std::optional<bool> changeOfValue, const Progress& progress);
+    SourceId addSource(const Evidence& file, std::string_view suffix, Origin origin, Duration holdsFor);
     void addRecording(Evidence& file, const Progress& progress);
     void copyMetric(const Evidence& file, MetricId metric, std::span<const SourceId> sources, const Progress& progress);
     void addJobs(Evidence& file, std::optional<SourceId> source);

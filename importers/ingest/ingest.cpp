@@ -38,9 +38,7 @@ Format formatOf(std::string_view text, const std::string& map)
 
 std::string describeContent(const Evidence& file)
 {
-    std::int64_t samples = 0;
-    for (const Series& series : file.series)
-        samples += std::ssize(series.points);
+    const std::int64_t samples = file.samples.count();
     std::vector<std::string> parts;
     if (file.recording)
         parts.push_back(counted(std::ssize(file.recording->recordedMetrics()), "metric", "metrics"));
@@ -172,7 +170,7 @@ private:
                     : readTableEvidence(std::move(file), m_options, *metrics, bindings, shareOf(index, 0, 0.5)));
             if (!otherSheets.empty())
                 evidence.notes.push_back(fmt::format("other sheets, which --sheet reads: {}", quotedList(otherSheets)));
-            if (evidence.series.empty() && evidence.events.empty())
+            if (evidence.samples.count() == 0 && evidence.events.empty())
                 throw Error(fmt::format("{} has no samples or events{}{}", evidence.fileName,
                                         evidence.notes.empty() ? "" : "; ", fmt::join(evidence.notes, "; ")));
         }

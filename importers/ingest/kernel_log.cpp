@@ -61,11 +61,12 @@ public:
             locatedAt({m_table.fileName(), row.line}, [&] { readLine(row); });
             return true;
         });
-        for (const auto& [object, ailments] : m_ailments)
-            m_evidence.series.push_back({{object.first, object.second},
-                                         healthOf(object.second ? Kind::Gpu : Kind::Server),
-                                         Origin::Measured,
-                                         healthOver(ailments, m_evidence.covers->to)});
+        for (const auto& [object, ailments] : m_ailments) {
+            const MetricId health = healthOf(object.second ? Kind::Gpu : Kind::Server);
+            const std::uint32_t series = m_evidence.samples.addSeries({{object.first, object.second}, health});
+            for (const auto& [time, value] : healthOver(ailments, m_evidence.covers->to))
+                m_evidence.samples.add(series, time, value);
+        }
         m_evidence.zone = m_times.zone();
         describe(lineCount);
         return std::move(m_evidence);

@@ -139,33 +139,33 @@ void SampleCollector::addValue(Channel& channel, const Row& row, Time time, std:
         if (channel.impossibleCount++ == 0)
             channel.firstImpossibleLine = row.line;
     } else {
-        seriesOf(channel, row, *origin).points.push_back({time, *value});
+        m_samples.add(seriesOf(channel, row, *origin), time, *value);
         ++channel.sampleCount;
         return;
     }
     // In a wide table an empty cell only means that another column changed.
     if (hasObject && metric.kind != Kind::Gpu && (!cell.empty() || m_layout.metricColumns.size() <= 1))
-        seriesOf(channel, row, Origin::Measured).badReadings.push_back(time);
+        m_samples.addBadReading(seriesOf(channel, row, Origin::Measured), time);
 }
 
-Series& SampleCollector::seriesOf(Channel& channel, const Row& row, Origin origin)
+std::uint32_t SampleCollector::seriesOf(Channel& channel, const Row& row, Origin origin)
 {
     const Kind kind = m_metrics[channel.metric].kind;
     const std::string_view name = channel.object.of(row);
     const std::string_view gpu = kind == Kind::Gpu ? m_layout[Role::Gpu].of(row) : "";
-    m_key.assign(name).push_back(char(origin));
-    m_key.append(gpu);
-
+    const auto isKeyOfRow = [&](std::string_view key) {
+        return key.size() == name.size() + 1 + gpu.size() && key[name.size()] == char(origin) && key.starts_with(name) &&
+               key.ends_with(gpu);
+    };
     auto& keys = channel.keysInOrder;
-    if (channel.expected >= keys.size() || keys[channel.expected].first != m_key) {
+    if (channel.expected >= keys.size() || !isKeyOfRow(keys[channel.expected].first)) {
+        (m_key.assign(name) += char(origin)) += gpu;
         const auto [place, isNew] = channel.seriesByKey.try_emplace(m_key, keys.size());
-        if (isNew) {
-            keys.emplace_back(m_key, m_series.size());
-            m_series.push_back({mentionIn(row, name, gpu, kind), channel.metric, origin});
-        }
+        if (isNew)
+            keys.emplace_back(m_key, m_samples.addSeries({mentionIn(row, name, gpu, kind), channel.metric, origin}));
         channel.expected = place->second;
     }
-    Series& series = m_series[keys[channel.expected].second];
+    const std::uint32_t series = keys[channel.expected].second;
     channel.expected = channel.expected + 1 == keys.size() ? 0 : channel.expected + 1;
     return series;
 }
@@ -212,8 +212,7 @@ void SampleCollector::finish(Evidence& evidence)
         if (const auto next = m_channelsByName.lower_bound(name);
             next == m_channelsByName.end() || !next->first.starts_with(name))
             throw Error(fmt::format("{}: {}", m_table.fileName(), unknownName("column or metric", name, unknown)));
-    std::erase_if(m_series, [](const Series& series) { return series.points.empty(); });
-    evidence.series = std::move(m_series);
+    evidence.samples = std::move(m_samples);
 }
 
 } // namespace rhodes

@@ -43,7 +43,7 @@ private:
     std::optional<std::size_t> channelNamed(const Row& row);
     std::optional<Origin> originOf(const Row& row);
     void addValue(Channel& channel, const Row& row, Time time, std::optional<Origin> origin);
-    Series& seriesOf(Channel& channel, const Row& row, Origin origin);
+    std::uint32_t seriesOf(Channel& channel, const Row& row, Origin origin);
     void describe(const Channel& channel, std::vector<std::string>& notes) const;
 
     const Table& m_table;
@@ -53,7 +53,7 @@ private:
     SkipTally& m_skipped;
     std::vector<Channel> m_channels; ///< Those of the metric columns come first.
     std::map<std::string, std::optional<std::size_t>, std::less<>> m_channelsByName;
-    std::vector<Series> m_series;
+    SampleLog m_samples;
     std::string m_key;
 };
 

@@ -5,10 +5,9 @@
 namespace rhodes {
 namespace {
 
-std::vector<TimedValue> firstPointsInOrder(const Series& series, std::size_t most)
+std::vector<TimedValue> firstPointsInOrder(const Series& series)
 {
-    std::vector<TimedValue> points(series.points.begin(),
-                                   series.points.begin() + std::ptrdiff_t(std::min(series.points.size(), most)));
+    std::vector<TimedValue> points = series.firstPoints;
     std::ranges::stable_sort(points, {}, &TimedValue::time);
     points.erase(std::ranges::unique(points, {}, &TimedValue::time).begin(), points.end());
     return points;
@@ -17,7 +16,7 @@ std::vector<TimedValue> firstPointsInOrder(const Series& series, std::size_t mos
 /// The usual step of a series with its jitter, but short of a step that skips a sample.
 std::optional<Duration> usualStep(const Series& series)
 {
-    const std::vector<TimedValue> points = firstPointsInOrder(series, 20'000);
+    const std::vector<TimedValue> points = firstPointsInOrder(series);
     std::vector<Duration> steps;
     for (std::size_t index = 1; index < points.size(); ++index)
         steps.push_back(points[index].time - points[index - 1].time);
@@ -35,7 +34,7 @@ struct Rhythm {
 
     static Rhythm of(const Series& series)
     {
-        const std::vector<TimedValue> points = firstPointsInOrder(series, 300);
+        const std::vector<TimedValue> points = firstPointsInOrder(series);
         Rhythm rhythm;
         for (std::size_t index = 2; index < points.size(); ++index) {
             const Duration step = points[index].time - points[index - 1].time;
@@ -51,45 +50,37 @@ struct Rhythm {
 
 } // namespace
 
-Duration holdingTime(std::span<const Series> series, const MetricRegistry& metrics)
+Duration holdingTime(std::span<const Series* const> series, const MetricRegistry& metrics)
 {
     constexpr std::size_t seriesSampled = 64;
     std::optional<Duration> shortest;
     for (std::size_t index = 0; index < series.size(); index += series.size() / seriesSampled + 1) {
-        if (metrics[series[index].metric].type == MetricType::State)
+        if (metrics[series[index]->metric].type == MetricType::State)
             continue;
-        if (const auto step = usualStep(series[index]))
+        if (const auto step = usualStep(*series[index]))
             shortest = std::min(*step, shortest.value_or(*step));
     }
     return std::min<Duration>(shortest.value_or(Duration()), std::chrono::hours(25));
 }
 
-std::vector<Series> takeChangeOfValue(std::vector<Series>& series, const MetricRegistry& metrics,
-                                      std::optional<bool> told)
+std::vector<bool> findChangeOfValue(std::span<const Series> series, const MetricRegistry& metrics, std::optional<bool> told)
 {
     // A point that changed once or twice has no rhythm of its own, and goes with the others.
     int unevenTurns = 0;
-    const auto stays = [&](const Series& one) {
-        const Metric& metric = metrics[one.metric];
-        if (told == false || metric.type == MetricType::State || one.origin == Origin::Simulated)
-            return true;
-        if (told)
-            return false;
-        if (metric.kind == Kind::Gpu || metric.kind == Kind::Server)
-            return true;
-        const Rhythm rhythm = Rhythm::of(one);
-        unevenTurns += rhythm.isPolled() ? 0 : rhythm.turns;
-        return rhythm.isPolled();
-    };
-    const auto rest = std::ranges::stable_partition(series, stays);
-    if (!told && unevenTurns < 2)
-        return {};
-    std::vector<Series> taken(std::move_iterator(rest.begin()), std::move_iterator(rest.end()));
-    series.erase(rest.begin(), rest.end());
-    for (Series& one : taken)
-        for (const Time time : one.badReadings)
-            one.points.push_back({time, missingValue});
-    return taken;
+    std::vector<bool> holds(series.size());
+    for (std::size_t index = 0; index < series.size(); ++index) {
+        const Metric& metric = metrics[series[index].metric];
+        if (metric.type == MetricType::State || series[index].origin == Origin::Simulated)
+            continue;
+        if (told) {
+            holds[index] = *told;
+        } else if (metric.kind != Kind::Gpu && metric.kind != Kind::Server) {
+            const Rhythm rhythm = Rhythm::of(series[index]);
+            holds[index] = !rhythm.isPolled();
+            unevenTurns += rhythm.isPolled() ? 0 : rhythm.turns;
+        }
+    }
+    return told || unevenTurns >= 2 ? holds : std::vector<bool>(series.size());
 }
 
 } // namespace rhodes
