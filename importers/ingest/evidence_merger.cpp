@@ -57,7 +57,8 @@ void EvidenceMerger::add(Evidence& file, std::optional<bool> changeOfValue, cons
 
 SourceId EvidenceMerger::addSource(const Evidence& file, std::string_view suffix, Origin origin, Duration holdsFor)
 {
-    const SourceId source = m_writer.addSource({file.sourceName + std::string(suffix), origin, holdsFor, file.clockOffset, file.zone});
+    const SourceId source =
+        m_writer.addSource({file.sourceName + std::string(suffix), origin, holdsFor, file.clockOffset, file.zone});
     m_writer.addHeard(source, *spanOf(file));
     return source;
 }
@@ -92,7 +93,8 @@ void EvidenceMerger::addSamples(Evidence& file, std::optional<bool> changeOfValu
     }
     for (Lane& lane : lanes)
         if (!lane.series.empty())
-            lane.source = addSource(file, lane.suffix, lane.origin, &lane == &held ? spanOf(file)->length() : holdingTime(lane.series, *metrics));
+            lane.source = addSource(file, lane.suffix, lane.origin,
+                                    &lane == &held ? spanOf(file)->length() : holdingTime(lane.series, *metrics));
     if (!held.series.empty())
         file.notes.push_back(fmt::format("{} logged on a change of value, so each value holds until the next{}",
                                          counted(std::ssize(held.series), "series is", "series are"),

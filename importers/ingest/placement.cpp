@@ -124,7 +124,7 @@ Placement::Placement(const SitePtr& site, std::span<const Evidence> files)
     for (const Evidence& file : files) {
         for (const Series& series : file.samples.series())
             if (!series.firstPoints.empty())
-            locatedAt(file, series.object, [&] { hosts.add(series.object); });
+                locatedAt(file, series.object, [&] { hosts.add(series.object); });
         for (const LoggedEvent& logged : file.events)
             if (!logged.job)
                 locatedAt(file, logged.object, [&] { hosts.add(logged.object); });

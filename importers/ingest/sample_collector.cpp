@@ -127,19 +127,19 @@ void SampleCollector::addValue(Channel& channel, const Row& row, Time time, std:
 {
     const std::string_view rowUnit = m_layout[Role::Unit].of(row);
     const std::string_view cell = channel.value.of(row);
-    const auto value = origin ? channel.reader.read(cell, rowUnit.empty() ? channel.unit : rowUnit) : std::nullopt;
+    const double value = origin ? channel.reader.read(cell, rowUnit.empty() ? channel.unit : rowUnit) : missingValue;
     const Metric& metric = m_metrics[channel.metric];
     const bool hasObject = !channel.object.of(row).empty();
-    if (!value) {
+    if (std::isnan(value)) {
         if (origin)
             m_skipped.add("cell", "without a value", row.line);
     } else if (!hasObject) {
         m_skipped.add("value", "without an object", row.line);
-    } else if (metric.type != MetricType::State && (*value < metric.possible.low || *value > metric.possible.high)) {
+    } else if (metric.type != MetricType::State && (value < metric.possible.low || value > metric.possible.high)) {
         if (channel.impossibleCount++ == 0)
             channel.firstImpossibleLine = row.line;
     } else {
-        m_samples.add(seriesOf(channel, row, *origin), time, *value);
+        m_samples.add(seriesOf(channel, row, *origin), time, value);
         ++channel.sampleCount;
         return;
     }
@@ -154,8 +154,8 @@ std::uint32_t SampleCollector::seriesOf(Channel& channel, const Row& row, Origin
     const std::string_view name = channel.object.of(row);
     const std::string_view gpu = kind == Kind::Gpu ? m_layout[Role::Gpu].of(row) : "";
     const auto isKeyOfRow = [&](std::string_view key) {
-        return key.size() == name.size() + 1 + gpu.size() && key[name.size()] == char(origin) && key.starts_with(name) &&
-               key.ends_with(gpu);
+        return key.size() == name.size() + 1 + gpu.size() && key[name.size()] == char(origin) &&
+               key.starts_with(name) && key.ends_with(gpu);
     };
     auto& keys = channel.keysInOrder;
     if (channel.expected >= keys.size() || !isKeyOfRow(keys[channel.expected].first)) {

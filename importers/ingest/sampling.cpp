@@ -63,7 +63,8 @@ Duration holdingTime(std::span<const Series* const> series, const MetricRegistry
     return std::min<Duration>(shortest.value_or(Duration()), std::chrono::hours(25));
 }
 
-std::vector<bool> findChangeOfValue(std::span<const Series> series, const MetricRegistry& metrics, std::optional<bool> told)
+std::vector<bool> findChangeOfValue(std::span<const Series> series, const MetricRegistry& metrics,
+                                    std::optional<bool> told)
 {
     // A point that changed once or twice has no rhythm of its own, and goes with the others.
     int unevenTurns = 0;

@@ -10,6 +10,7 @@ Duration holdingTime(std::span<const Series* const> series, const MetricRegistry
 
 /// For each series, whether it was logged on each change of value, as building-management systems do,
 /// so that a value holds until the next. Unless told, it goes by their uneven steps.
-std::vector<bool> findChangeOfValue(std::span<const Series> series, const MetricRegistry& metrics, std::optional<bool> told);
+std::vector<bool> findChangeOfValue(std::span<const Series> series, const MetricRegistry& metrics,
+                                    std::optional<bool> told);
 
 } // namespace rhodes

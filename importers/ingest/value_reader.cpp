@@ -4,6 +4,7 @@
 #include "twin/core/error.h"
 #include "twin/core/text.h"
 #include "twin/core/units.h"
+#include "twin/state/column.h"
 
 #include <fmt/format.h>
 
@@ -25,14 +26,14 @@ std::string_view unitSymbol(std::string_view written)
 
 } // namespace
 
-std::optional<double> ValueReader::read(std::string_view cell, std::string_view unit)
+double ValueReader::read(std::string_view cell, std::string_view unit)
 {
     if (m_metric.type == MetricType::State)
-        return isBlankValue(cell) ? std::nullopt : std::optional(stateOf(cell));
+        return isBlankValue(cell) ? missingValue : stateOf(cell);
     if (const auto number = m_numbers.read(cell))
         return convert(number->value, number->unit.empty() ? unit : number->unit);
     if (isBlankValue(cell))
-        return std::nullopt;
+        return missingValue;
     throw Error(fmt::format("{} is not a number", quotedCell(cell)));
 }
 

@@ -10,9 +10,9 @@ class ValueReader {
 public:
     ValueReader(const Metric& metric, const NumberReader& numbers) : m_metric(metric), m_numbers(numbers) {}
 
-    /// `unit` is that of a number that has none of its own; empty for the metric's. Gives nothing for
+    /// `unit` is that of a number that has none of its own; empty for the metric's. Gives a missing value for
     /// a cell that says "no value". Throws Error for any other that is not one.
-    std::optional<double> read(std::string_view cell, std::string_view unit);
+    double read(std::string_view cell, std::string_view unit);
 
 private:
     double stateOf(std::string_view cell) const;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 namespace rhodes {
 namespace {
@@ -86,10 +87,11 @@ void NumberReader::learnFrom(std::string_view cell)
 
 std::optional<WrittenNumber> NumberReader::read(std::string_view cell) const
 {
-    if (m_decimalMark != ',') {
-        std::string_view rest = cell;
-        if (const auto number = takeNumber(rest); number && rest.empty())
-            return WrittenNumber{*number, {}};
+    // Nearly every cell is a plain number, and millions of them are worth the direct call.
+    if (double number = 0; m_decimalMark != ',') {
+        const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
+        if (error == std::errc() && end == cell.end() && std::isfinite(number))
+            return WrittenNumber{number, {}};
     }
     if (std::uint64_t bits = 0;
         cell.starts_with("0x") && std::from_chars(cell.begin() + 2, cell.end(), bits, 16).ptr == cell.end())

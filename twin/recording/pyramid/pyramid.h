@@ -37,24 +37,24 @@ public:
 
     /// A value for each slot from `first` on, held for that long.
     void add(std::size_t first, std::span<const double> values, Duration held);
-void add(std::size_t slot, const TrendBucket& part, Duration length)
-{
-    if (part.isGap())
-        return;
-    const double weightMs = part.coverage * double(length.count());
-    m_low[slot] = std::min(m_low[slot], part.min);
-    m_high[slot] = std::max(m_high[slot], part.max);
-    m_sum[slot] += part.mean * weightMs;
-    m_weightMs[slot] += weightMs;
-}
+    void add(std::size_t slot, const TrendBucket& part, Duration length)
+    {
+        if (part.isGap())
+            return;
+        const double weightMs = part.coverage * double(length.count());
+        m_low[slot] = std::min(m_low[slot], part.min);
+        m_high[slot] = std::max(m_high[slot], part.max);
+        m_sum[slot] += part.mean * weightMs;
+        m_weightMs[slot] += weightMs;
+    }
 
-TrendBucket bucket(std::size_t slot, Duration length) const
-{
-    if (m_weightMs[slot] <= 0)
-        return {};
-    return {m_low[slot], std::min(std::max(m_sum[slot] / m_weightMs[slot], m_low[slot]), m_high[slot]), m_high[slot],
-            std::min(1.0, m_weightMs[slot] / double(length.count()))};
-}
+    TrendBucket bucket(std::size_t slot, Duration length) const
+    {
+        if (m_weightMs[slot] <= 0)
+            return {};
+        return {m_low[slot], std::min(std::max(m_sum[slot] / m_weightMs[slot], m_low[slot]), m_high[slot]),
+                m_high[slot], std::min(1.0, m_weightMs[slot] / double(length.count()))};
+    }
 
 private:
     std::vector<double> m_low;
@@ -90,7 +90,8 @@ public:
         if (whole.fresh == 0 || m_rollUp == Aggregate::Sum || m_rollUp == Aggregate::Mean)
             whole.value += part.value;
         else if (part.fresh > 0)
-            whole.value = m_rollUp == Aggregate::Min ? std::min(whole.value, part.value) : std::max(whole.value, part.value);
+            whole.value =
+                m_rollUp == Aggregate::Min ? std::min(whole.value, part.value) : std::max(whole.value, part.value);
         whole.fresh += part.fresh;
     }
 
