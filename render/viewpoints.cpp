@@ -45,7 +45,7 @@ Camera fromAisle(const Scene& scene, ObjectId object, ObjectId rack)
             .fieldOfView = isWhole ? 1.05F : 0.8F};
 }
 
-/// Closes in until the site's own things fill the picture, which its bounding box would not.
+/// Closes in until the points fill the picture.
 Camera tightened(Camera camera, std::span<const glm::vec3> points, glm::ivec2 size)
 {
     for (int round = 0; round < 8 && !points.empty(); ++round) {
@@ -69,16 +69,19 @@ Camera homeView(const Scene& scene, glm::ivec2 size)
 {
     const Site& site = scene.site();
     std::vector<glm::vec3> points;
+    std::vector<glm::vec3> outskirts;
     for (const ObjectId child : site.children(rootObject)) {
-        // The corners of a yard are empty, and may be cut off.
-        Box box = scene.box(child);
-        box.size *= site.under(child, Kind::Rack).empty() ? 0.75F : 1;
         if (site.kind(child) != Kind::Road)
-            std::ranges::copy(cornersOf(box), std::back_inserter(points));
+            std::ranges::copy(cornersOf(scene.box(child)), std::back_inserter(site.under(child, Kind::Rack).empty() ? outskirts : points));
     }
+    // Every rack is in the picture. Of the plant round them, the nearer part is.
+    Bounds racks = points.empty() ? scene.data().bounds : Bounds{points.front(), points.front()};
+    for (const glm::vec3 point : points)
+        racks.include({point, point});
+    for (const glm::vec3 point : outskirts)
+        points.push_back(glm::mix(glm::clamp(point, racks.low, racks.high), point, 0.4F));
     size = glm::max(size, 1);
-    return tightened(Camera{.yaw = 0.42F, .pitch = 0.66F, .fieldOfView = 0.42F}.fitted(scene.box(rootObject), size),
-                     points, size);
+    return tightened(Camera{.yaw = 0.42F, .pitch = 0.66F, .fieldOfView = 0.42F}.fitted(scene.box(rootObject), size), points, size);
 }
 
 Camera focusOn(const Scene& scene, ObjectId object, const Camera& current, glm::ivec2 size)

@@ -5,7 +5,7 @@
 
 namespace rhodes::render {
 
-/// The whole site from the air.
+/// All of the halls from the air, with the plant nearest to them.
 Camera homeView(const Scene& scene, glm::ivec2 size);
 
 /// A good look at one object: from the aisle for a rack or anything in it, otherwise from the air in

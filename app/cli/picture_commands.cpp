@@ -274,6 +274,8 @@ ExitCode timeOrbit(const Arguments& arguments)
 
     std::vector<double> times;
     render::View& view = studio->view;
+    if (!arguments.has("--focus") && !arguments.has("--isolate") && view.camera.mode == render::CameraMode::Orbit)
+        view.camera = view.camera.fitted(view.scene->box(rootObject), view.size);
     // A turn of the head, or a swing round the target, by a full circle in all.
     const float turnPixels = float(view.size.y) * (view.camera.mode == render::CameraMode::Walk ? 4.0F : 2.0F);
     while (times.size() < frames) {

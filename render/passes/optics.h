@@ -25,6 +25,6 @@ struct Optics {
     glm::vec2 depthToReciprocal{0};
 };
 
-Optics opticsOf(const View& view, bool isIndoors);
+Optics opticsOf(const View& view, float indoors);
 
 } // namespace rhodes::render

@@ -73,7 +73,7 @@ Frustum frustumOf(const View& view)
 } // namespace
 
 Shot::Shot(const View& shown, const Tints& tints)
-    : view(shown), list(gather(view, frustumOf(view))), optics(opticsOf(view, list.isIndoors)),
+    : view(shown), list(gather(view, frustumOf(view))), optics(opticsOf(view, list.indoors)),
       instances(tints.apply(list.items))
 {
     const SceneData& scene = view.scene->data();

@@ -44,7 +44,7 @@ public:
             top = m_site.parent(top);
         if (const auto hall = hallAroundEye(top)) {
             top = *hall;
-            m_list.isIndoors = true;
+            m_list.indoors = 1 - glm::smoothstep(0.5F, 1.0F, toInner(m_site.box(top), m_eye).z / m_site.slot(top).box.size.z);
         } else {
             addScenery(top == rootObject);
         }
@@ -199,8 +199,8 @@ private:
     void addRun(ObjectId run, const Box& box, float scale)
     {
         const bool isBusway = m_site.kind(run) == Kind::Busway;
-        const float boosted = m_view.layers.it && run != m_top && !m_list.isIndoors ? scale : scale * 30;
-        const float girth = std::min(1.0F, 0.3F + boosted / 260) *
+        const float boosted = m_view.layers.it && run != m_top ? scale : scale * 30;
+        const float girth = glm::mix(std::min(0.3F + boosted / 400, 0.45F), 1.0F, m_list.indoors) *
                             (isBusway ? glm::smoothstep(25.0F, 60.0F, boosted) : glm::smoothstep(2.5F, 5.0F, boosted));
         if (girth < 0.1F)
             return;
@@ -229,8 +229,8 @@ private:
     {
         const RackLook& look = m_scene.racks[m_site.indexInKind(rack.object)];
         const Layers layers = m_view.layers;
-        // The runs belong to the hall, so without it the drops would hang in the air.
-        if (scale * m_finery < (m_list.isIndoors ? 30 : 130) || m_site.kind(m_top) == Kind::Row)
+        // From above they would only hide the racks.
+        if (scale * m_finery * m_list.indoors < 30)
             return;
         for (const auto& [shape, isOn] : {std::pair(&look.cableDrop, layers.network),
                                           {&look.powerDrop, layers.power},

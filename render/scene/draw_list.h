@@ -27,7 +27,7 @@ struct Item {
 
 struct DrawList {
     std::vector<Item> items;
-    bool isIndoors = false;
+    float indoors = 0; ///< Rises to 1 as the eye sinks into a hall, where light and air are different.
 };
 
 /// How far beyond its target a camera sees. Haze hides the rest.

@@ -27,6 +27,6 @@ void main()
 
     vec4 stroke = mix(colour * max(core, glow), vec4(0.95, 0.97, 1.0, 1.0), arrow);
     float sceneMetres = distanceAt(texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r);
-    float slackMetres = 0.03 + 7.0 * optics.pixelRatio * sceneMetres / optics.focalPixels;
-    result = stroke * (1.0 / place.z < sceneMetres + slackMetres ? 1.0 : 0.45);
+    float slackMetres = 0.12 + 7.0 * optics.pixelRatio * sceneMetres / optics.focalPixels;
+    result = stroke * (1.0 / place.z < sceneMetres + slackMetres ? 1.0 : mix(0.5, 0.2, optics.indoors));
 }

@@ -19,7 +19,7 @@ bool isTall(glm::vec3 size)
 
 Patch cellArea(glm::vec3 size)
 {
-    return isTall(size) ? Patch{{-0.34F, 0.44F}, {0.34F, 0.9F}} : Patch{{-0.36F, 0.16F}, {0.12F, 0.84F}};
+    return isTall(size) ? Patch{{-0.35F, 0.42F}, {0.35F, 0.92F}} : Patch{{-0.36F, 0.16F}, {0.12F, 0.84F}};
 }
 
 /// Draws on a device's front in layers, each a hair's breadth before the last.
@@ -50,7 +50,7 @@ public:
     {
         m_builder.hose({point(from.x, from.y), point(from.x, from.y, reachMetres), point(to.x, to.y, reachMetres),
                         point(to.x, to.y)},
-                       radius, 5, colour);
+                       radius, 6, colour);
     }
 
 private:
@@ -68,8 +68,8 @@ void addHoses(const Face& face, glm::vec3 size)
     const float manifold = -0.5F * rackUnitMetres / size.z;
     for (const float x : {0.385F, 0.445F}) {
         const float top = x < 0.4F ? 0.62F : 0.78F;
-        face.loop({-x, top}, {-x, manifold}, 0.085F, 0.0075F, hue::supply);
-        face.loop({x, top}, {x, manifold}, 0.085F, 0.0075F, hue::warmReturn);
+        face.loop({-x, top}, {-x, manifold}, 0.07F, 0.0058F, hue::supply);
+        face.loop({x, top}, {x, manifold}, 0.07F, 0.0058F, hue::warmReturn);
     }
 }
 
@@ -207,7 +207,7 @@ void buildMounted(Builder& builder, const Blueprint& device, Detail detail)
         return;
     }
     const bool isQuiet = device.kind == Kind::Manifold || device.kind == Kind::Switch;
-    const Surface plate = edged(shaded(hue::plate, isQuiet ? 0.72F : 1), 0.002F);
+    const Surface plate = edged(shaded(hue::plate, isQuiet ? 0.6F : 1), 0.002F);
     const Face face(builder, device);
     if (!device.isHemmedIn)
         builder.hungBox(device.low(), device.high(), edged(hue::plant, 0.004F));
@@ -231,8 +231,8 @@ void buildMounted(Builder& builder, const Blueprint& device, Detail detail)
         break;
     case Kind::Manifold:
         if (detail >= Detail::Near) {
-            face.paint({{-0.48F, 0.3F}, {-0.04F, 0.7F}}, {shaded(hue::supply, 0.8F)});
-            face.paint({{0.04F, 0.3F}, {0.48F, 0.7F}}, {shaded(hue::warmReturn, 0.8F)});
+            face.paint({{-0.48F, 0.3F}, {-0.04F, 0.7F}}, {shaded(hue::supply, 0.62F)});
+            face.paint({{0.04F, 0.3F}, {0.48F, 0.7F}}, {shaded(hue::warmReturn, 0.62F)});
         }
         break;
     default:

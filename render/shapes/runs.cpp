@@ -5,7 +5,7 @@ namespace {
 
 Surface pipeSurface(Colour colour, bool isSunken)
 {
-    return isSunken ? tiled(mixed(hue::floor, colour, 0.5F), Paint::Sunken) : body({colour});
+    return isSunken ? tiled(mixed(hue::floor, colour, 0.42F), Paint::Sunken) : body({colour});
 }
 
 /// Threaded rods up towards the roof, with a strut between them.
@@ -98,8 +98,8 @@ void buildPowerDrop(Builder& builder, glm::vec3 rackSize, glm::vec3 tap, Detail 
 void buildCoolantBranch(Builder& builder, glm::vec3 rackSize, glm::vec3 tap, Detail /*detail*/)
 {
     for (const auto& [x, colour] : {std::pair(-0.15F, hue::supply), {0.15F, hue::warmReturn}}) {
-        const float z = tap.z + 0.12F;
-        builder.pipe({x * rackSize.x, tap.y, z}, {x * rackSize.x, 0, z}, 0.022F, 5, pipeSurface(colour, tap.z < 0));
+        const float z = tap.z + 0.22F;
+        builder.pipe({x * rackSize.x, tap.y, z}, {x * rackSize.x, 0, z}, 0.016F, 5, pipeSurface(colour, tap.z < 0));
     }
 }
 
