@@ -72,7 +72,8 @@ Camera homeView(const Scene& scene, glm::ivec2 size)
     std::vector<glm::vec3> outskirts;
     for (const ObjectId child : site.children(rootObject)) {
         if (site.kind(child) != Kind::Road)
-            std::ranges::copy(cornersOf(scene.box(child)), std::back_inserter(site.under(child, Kind::Rack).empty() ? outskirts : points));
+            std::ranges::copy(cornersOf(scene.box(child)),
+                              std::back_inserter(site.under(child, Kind::Rack).empty() ? outskirts : points));
     }
     // Every rack is in the picture. Of the plant round them, the nearer part is.
     Bounds racks = points.empty() ? scene.data().bounds : Bounds{points.front(), points.front()};
@@ -81,7 +82,8 @@ Camera homeView(const Scene& scene, glm::ivec2 size)
     for (const glm::vec3 point : outskirts)
         points.push_back(glm::mix(glm::clamp(point, racks.low, racks.high), point, 0.4F));
     size = glm::max(size, 1);
-    return tightened(Camera{.yaw = 0.42F, .pitch = 0.66F, .fieldOfView = 0.42F}.fitted(scene.box(rootObject), size), points, size);
+    return tightened(Camera{.yaw = 0.42F, .pitch = 0.66F, .fieldOfView = 0.42F}.fitted(scene.box(rootObject), size),
+                     points, size);
 }
 
 Camera focusOn(const Scene& scene, ObjectId object, const Camera& current, glm::ivec2 size)

@@ -49,7 +49,7 @@ glm::ivec2 pictureSize(const Arguments& arguments)
 
 /// Text needs Qt's fonts, and models need the program's folder. Neither needs a display.
 struct HeadlessApplication {
-    std::array<std::string, 3> texts{"rhodes", "-platform", "offscreen"};
+    std::array<std::string, 3> texts{"rhodes", "-platform", "minimal:enable_fonts"};
     std::array<char*, 3> words{texts[0].data(), texts[1].data(), texts[2].data()};
     int count = int(words.size());
     QGuiApplication application{count, words.data()};

@@ -50,7 +50,7 @@ void FullPicture::restart(FramePtr frame, MetricId overlay, std::vector<Instance
 {
     m_shot->view.frame = std::move(frame);
     m_shot->view.overlay = overlay;
-    if (instances != m_shot->instances)
+    if (!std::ranges::equal(instances, m_shot->instances, &Instance::showsSameAs))
         addSurfaceSteps();
     m_shot->instances = std::move(instances);
     addLastStep();

@@ -28,10 +28,11 @@ void setProjection(Optics& optics, const Camera& camera)
 /// Fits the sun's view round the ground that the camera sees, short of the far distance.
 void setShadowProjection(Optics& optics, const View& view)
 {
- const Camera& camera = view.camera;
- const glm::vec3 across = glm::normalize(glm::cross(glm::vec3(0, 0, 1), optics.sun));
+    const Camera& camera = view.camera;
+    const glm::vec3 across = glm::normalize(glm::cross(glm::vec3(0, 0, 1), optics.sun));
     const glm::mat3 toSun = glm::transpose(glm::mat3(across, glm::cross(optics.sun, across), -optics.sun));
-    const float reach = camera.distanceMetres + std::max(2 * camera.spanMetres(), glm::mix(60.0F, 22.0F, optics.indoors));
+    const float reach =
+        camera.distanceMetres + std::max(2 * camera.spanMetres(), glm::mix(60.0F, 22.0F, optics.indoors));
     const glm::vec3 middle = toSun * (camera.target - optics.origin);
     Bounds seen{middle, middle};
     for (const glm::vec2 corner : {glm::vec2(0, 0), {1, 0}, {0, 1}, {1, 1}}) {
@@ -60,7 +61,8 @@ Optics opticsOf(const View& view, float indoors)
     Optics optics{.origin = {glm::vec2(camera.target), 0},
                   .eye = glm::vec3(0, 0, camera.target.z) - camera.forward() * camera.distanceMetres,
                   .focalPixels = camera.focalPixels(view.size),
-                  .sun = glm::normalize(glm::mix(glm::vec3(-0.52F, -0.4F, 0.82F), glm::vec3(-0.22F, -0.16F, 1), indoors)),
+                  .sun =
+                      glm::normalize(glm::mix(glm::vec3(-0.52F, -0.4F, 0.82F), glm::vec3(-0.22F, -0.16F, 1), indoors)),
                   .pixelRatio = view.pixelRatio,
                   .haze = glm::vec3(haze.red, haze.green, haze.blue) / 255.0F,
                   .indoors = indoors,

@@ -44,7 +44,8 @@ public:
             top = m_site.parent(top);
         if (const auto hall = hallAroundEye(top)) {
             top = *hall;
-            m_list.indoors = 1 - glm::smoothstep(0.5F, 1.0F, toInner(m_site.box(top), m_eye).z / m_site.slot(top).box.size.z);
+            m_list.indoors =
+                1 - glm::smoothstep(0.5F, 1.0F, toInner(m_site.box(top), m_eye).z / m_site.slot(top).box.size.z);
         } else {
             addScenery(top == rootObject);
         }
@@ -103,7 +104,8 @@ private:
             return;
         for (const Prop& prop : m_scene.props) {
             if (m_frustum.touches(prop.box.base, glm::length(prop.box.size) / 2 + 9))
-                add(prop.shape, plantDetail(scaleOf(prop.box)), prop.box, rootObject, Shows::Nothing);
+                add(prop.shape, plantDetail(scaleOf({prop.box.base}) * m_finery * 0.6F), prop.box, rootObject,
+                    Shows::Nothing);
         }
     }
 
@@ -184,7 +186,8 @@ private:
             addRun(object, box, scale);
             return;
         }
-        const bool isDevice = kind == Kind::Server || kind == Kind::Switch;
+        const bool isDevice =
+            kind == Kind::Server || kind == Kind::Switch || m_site.kind(m_site.parent(object)) == Kind::Rack;
         const bool showsCells = isDevice && addCells(object, box, scale);
         add(look.alone, isDevice ? fittingDetail(scale) : plantDetail(scale), unscaled(box), object,
             kind == Kind::Yard || kind == Kind::Loop ? Shows::Itself : (showsCells ? Shows::Nothing : Shows::Contents));
@@ -195,13 +198,14 @@ private:
         }
     }
 
-    /// From the air, runs would hide the racks and shimmer. They thin away instead, later where IT is off.
+    /// From the air, overhead runs would hide the racks, so they slim down. Before they shimmer, they thin away.
     void addRun(ObjectId run, const Box& box, float scale)
     {
-        const bool isBusway = m_site.kind(run) == Kind::Busway;
-        const float boosted = m_view.layers.it && run != m_top ? scale : scale * 30;
-        const float girth = glm::mix(std::min(0.3F + boosted / 400, 0.45F), 1.0F, m_list.indoors) *
-                            (isBusway ? glm::smoothstep(25.0F, 60.0F, boosted) : glm::smoothstep(2.5F, 5.0F, boosted));
+        const bool hidesRacks = m_view.layers.it && run != m_top && box.base.z > 0;
+        const bool isOverRacks = hidesRacks && m_site.kind(run) == Kind::Busway;
+        const float slim = hidesRacks ? glm::mix(std::min(0.34F + scale / 400, 0.45F), 1.0F, m_list.indoors) : 1;
+        const float leastScale = isOverRacks ? 28 : (m_view.layers.it ? 3 : 0.8F);
+        const float girth = slim * glm::smoothstep(leastScale, 2 * leastScale, scale);
         if (girth < 0.1F)
             return;
         const Detail detail = scale < 14 ? Detail::Far : fittingDetail(scale * girth * m_finery);

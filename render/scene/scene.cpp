@@ -75,6 +75,10 @@ public:
         addUnitShapes();
         visit(rootObject, m_site.box(rootObject), 0);
         m_scene.bounds = m_bounds.value_or(Bounds{{-10, -10, 0}, {10, 10, 3}});
+        for (const Kind kind : {Kind::Building, Kind::Hall}) {
+            for (const ObjectId room : m_site.objects(kind))
+                addRoom(room, m_site.box(room));
+        }
         findOuterWalls();
         addLandscape(m_site, m_library, m_scene);
     }
@@ -96,7 +100,7 @@ private:
         m_scene.gauge = m_library.add(
             [&](Builder& builder, Detail) { builder.flat(low, high, 0, data({hue::charge})); }, Tier::Fitting, false);
         m_scene.rowBlock = m_library.add(
-            [&](Builder& builder, Detail) { builder.box(low, high, {hue::rack}, data({shaded(hue::rack, 1.3F)})); },
+            [&](Builder& builder, Detail) { builder.box(low, high, {hue::rack}, data({shaded(hue::rack, 1.6F)})); },
             Tier::Solid);
         m_scene.ground = m_library.shape(buildGround, {}, Tier::Ground);
     }
@@ -161,8 +165,6 @@ private:
             visitRack(object, box);
             return;
         }
-        if (isRoom(kind))
-            addRoom(object, box);
 
         const std::size_t outerRuns = m_runs.size();
         for (const ObjectId child : m_site.children(object)) {

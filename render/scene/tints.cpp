@@ -71,8 +71,12 @@ std::optional<Reading> Tints::readingOf(ObjectId object, Shows shows) const
     if (shows == Shows::Itself)
         return {};
     if (m_site->subtreeEnd(object).index > object.index + 1) {
-        if (const Reading inside = read(*m_frame, m_metric, object, m_overlay.rollUp()); inside.total > 0)
-            return inside;
+        const Summary inside = m_frame->column(m_metric).summarise(m_site->under(object, kind), m_frame->time());
+        // One fresh value does not make a stale rack look live.
+        if (inside.stale > inside.fresh)
+            return Reading{.quality = Quality::Stale};
+        if (inside.total > 0)
+            return toReading(inside, m_overlay.rollUp());
     }
     // A GPU's cell shows its server's or rack's value, where that is what the overlay is about.
     if (isComputing(m_site->kind(object)) || isCell(*m_site, object)) {

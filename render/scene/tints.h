@@ -15,9 +15,10 @@ struct Instance {
     float veil = 0;
 
     bool isStale() const { return tint.alpha == 128; }
-    friend bool operator==(const Instance& a, const Instance& b)
+    /// For two instances of one item.
+    bool showsSameAs(const Instance& other) const
     {
-        return a.tint == b.tint && a.veilTint == b.veilTint && a.placement.size == b.placement.size;
+        return tint == other.tint && veilTint == other.veilTint && placement.size == other.placement.size;
     }
 };
 

@@ -37,8 +37,8 @@ void main()
     vec3 normal = turned(vec3(normalAndPaint.xyz) / 127.0);
     vec3 toEye = normalize(optics.eye - point);
 
-    float sunlight = mix(0.46, 0.24, optics.indoors) * max(dot(normal, optics.sun), 0.0);
-    float skylight = mix(0.58, 0.62, optics.indoors) + mix(0.13, 0.24, optics.indoors) * normal.z +
+    float sunlight = mix(0.44, 0.24, optics.indoors) * max(dot(normal, optics.sun), 0.0);
+    float skylight = mix(0.55, 0.74, optics.indoors) + mix(0.13, 0.24, optics.indoors) * normal.z +
                      mix(0.14, 0.3, optics.indoors) * max(dot(normal, toEye), 0.0);
     float footLight = mix(mix(0.7, 1.0, clamp(point.z / 2.0, 0.0, 1.0)), 1.0, abs(normal.z));
     vec3 light = paint == lamp ? vec3(1.0) : (skylight * vec3(0.975, 1.0, 1.035) + sunlight) * footLight;
@@ -50,7 +50,7 @@ void main()
     float lineContrast = mix(clamp(lineColour.g / max(colour.g, 0.01), 0.3, 1.2), 1.0, isExact ? 0.45 : 0.2);
     vec3 own = isExact ? tint.rgb : mix(colour.rgb, tint.rgb * colour.a * 0.94, tinted) * light;
     vec3 line = tinted > 0.0 ? own * lineContrast : lineColour.rgb * light;
-    vec3 veilColour = veilTint.rgb * light * 0.88;
+    vec3 veilColour = veilTint.rgb * light * 0.94;
     outCell = pattern.xy;
     outTraits = vec4(pattern.zw, mix(tinted * staleness(tint), 0.6 * staleness(veilTint), veiled),
                      isExact || paint == lamp ? 0.0 : 1.0 - 0.65 * veiled);

@@ -12,7 +12,7 @@ int facetsAt(Detail detail)
 void buildFanDeck(Builder& builder, const Blueprint& unit, Detail detail)
 {
     const bool isChiller = unit.kind == Kind::Chiller;
-    const Colour colour = isChiller ? hue::plant : shaded(hue::steel, 0.9F);
+    const Colour colour = shaded(hue::plant, isChiller ? 0.88F : 1.05F);
     const float fan = isChiller ? unit.size.y / 2 : std::min(unit.size.y, 2.6F);
     const Surface deck = body(withFans(colour, fan));
     if (detail < Detail::Near) {

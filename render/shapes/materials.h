@@ -9,14 +9,14 @@ namespace rhodes::render {
 /// The scene is blue-grey, so that saturation always means data, alarm or selection.
 namespace hue {
 inline constexpr Colour haze = rgb(0x141A21);
-inline constexpr Colour indoorHaze = rgb(0x222B39);
+inline constexpr Colour indoorHaze = rgb(0x263142);
 inline constexpr Colour grass = rgb(0x212A2B);
 inline constexpr Colour leaves = rgb(0x273433);
 inline constexpr Colour asphalt = rgb(0x262C35);
 inline constexpr Colour paving = rgb(0x303843);
 inline constexpr Colour concrete = rgb(0x3A434F);
-inline constexpr Colour floor = rgb(0x323B49);
-inline constexpr Colour floorJoint = rgb(0x566376);
+inline constexpr Colour floor = rgb(0x2D3542);
+inline constexpr Colour floorJoint = rgb(0x515E71);
 inline constexpr Colour wall = rgb(0x566273);
 inline constexpr Colour cutEdge = rgb(0xA9B4C3);
 inline constexpr Colour rack = rgb(0x333B48);
@@ -26,7 +26,7 @@ inline constexpr Colour dark = rgb(0x252B34);
 inline constexpr Colour plant = rgb(0x77828F);
 inline constexpr Colour steel = rgb(0x9AA5B4);
 inline constexpr Colour white = rgb(0xBCC4CE);
-inline constexpr Colour supply = rgb(0x4A7099);
+inline constexpr Colour supply = rgb(0x4A76A3);
 inline constexpr Colour warmReturn = rgb(0x9A615D);
 inline constexpr Colour tray = rgb(0x988A52);
 inline constexpr Colour fibre = rgb(0xAB9A52);

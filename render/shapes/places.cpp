@@ -174,7 +174,8 @@ void buildShell(Builder& builder, const Blueprint& room, Detail detail)
     const Surface glazing{rgb(0x2E425C), hue::plant, {1.8F, 3.5F}, {0.14F, 1.3F}};
     builder.sides(foot, room.high(),
                   body(room.shape == "office" ? glazing : ribbed(shaded(hue::wall, 1.2F), 1.2F, 0.85F)));
-    builder.flat(room.low(), room.high(), room.size.z - 0.35F, body(panelled(hue::wall, {2, 12}, 0.1F, 0.84F)));
+    builder.flat(room.low(), room.high(), room.size.z - 0.35F,
+                 body(panelled(shaded(hue::wall, 0.86F), {2, 12}, 0.1F, 0.84F)));
     forEachSide(builder, room.size, [&](float length) {
         builder.box({-length / 2, -0.35F, room.size.z - 0.4F}, {length / 2 - 0.3F, 0.05F, room.size.z + 0.02F},
                     {hue::plant}, {hue::cutEdge});
@@ -226,7 +227,7 @@ void buildTree(Builder& builder, const Blueprint& tree, Detail detail)
 {
     constexpr std::array<glm::vec2, 6> profile{
         {{0.2F, 0.16F}, {0.45F, 0.3F}, {0.5F, 0.5F}, {0.42F, 0.74F}, {0.24F, 0.92F}, {0, 1}}};
-    const int facets = std::array{6, 8, 12, 14}[std::size_t(detail)];
+    const int facets = std::array{7, 10, 14, 16}[std::size_t(detail)];
     std::vector<glm::vec2> metres;
     for (std::size_t ring = 0; ring < profile.size(); ++ring) {
         if (detail > Detail::Far || ring % 2 == 1)

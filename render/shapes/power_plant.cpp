@@ -51,8 +51,8 @@ void buildTransformer(Builder& builder, const Blueprint& unit, Detail detail)
     builder.box(unit.at(-0.3F, -0.5F, 0.1F), unit.at(0.3F, 0.5F, 0.58F),
                 body(ribbed(shaded(hue::plant, 0.9F), fin, 0.5F)));
     const float radius = std::min(unit.size.z * 0.11F, unit.size.x * 0.1F);
-    builder.drum(unit.at(0.38F, -0.3F, 0.87F), unit.at(0.38F, 0.3F, 0.87F), radius, detail >= Detail::Near ? 12 : 6,
-                 body({hue::steel}));
+    builder.drum(unit.at(0.38F, -0.3F, 0.87F), unit.at(0.38F, 0.3F, 0.87F), radius, detail >= Detail::Near ? 12 : 5,
+                 body({shaded(hue::plant, 1.1F)}));
     for (const float x : {-0.24F, -0.04F, 0.16F})
         addBushing(builder, unit.at(x, -0.08F, 0.68F), unit.size.z * 0.32F, detail);
     if (detail < Detail::Near)
@@ -81,7 +81,8 @@ void buildTurbine(Builder& builder, const Blueprint& unit, Detail detail)
 void buildGenset(Builder& builder, const Blueprint& unit, Detail detail)
 {
     const Colour colour = unit.shape == "diesel" ? hue::plant : hue::steel;
-    builder.box(unit.at(-0.5F, -0.5F, 0), unit.at(0.5F, 0.5F, 0.66F), body(ribbed(colour, 0.45F)), body(edged(colour)));
+    builder.box(unit.at(-0.5F, -0.5F, 0), unit.at(0.5F, 0.5F, 0.66F), body(ribbed(colour, 0.45F)),
+                body(edged(shaded(colour, 0.85F))));
     builder.box(unit.at(-0.47F, -0.44F, 0.66F), unit.at(-0.1F, 0.44F, 0.8F), body(louvred(hue::plant, 0.15F)),
                 body(withFans(hue::plant, unit.size.y * 0.8F)));
     if (detail == Detail::Far)
@@ -196,7 +197,7 @@ void buildWindTurbine(Builder& builder, const Blueprint& turbine, Detail detail)
 void buildBreaker(Builder& builder, const Blueprint& breaker, Detail detail)
 {
     builder.box(breaker.low(), breaker.at(0.5F, 0.5F, 0.68F), body(panelled(hue::steel, {1, 0}, 0.04F)),
-                body(edged(hue::steel)));
+                body(edged(hue::plant)));
     for (int pole = 0; pole < 6 && detail >= Detail::Middle; ++pole)
         addBushing(builder, breaker.at(middleOf(pole % 3, 3) * 0.9F, pole < 3 ? -0.25F : 0.25F, 0.68F),
                    breaker.size.z * 0.32F, detail);
@@ -213,7 +214,8 @@ void buildCabinets(Builder& builder, const Blueprint& plant, Detail detail, Colo
 {
     const int doors = partsAlong(plant.size.x, 0.9F, 60);
     const float width = plant.size.x / float(doors);
-    builder.box(plant.low(), plant.high(), body(panelled(colour, {width, 0}, 0.03F)), data(edged(colour, 0.02F)));
+    builder.box(plant.low(), plant.high(), body(panelled(colour, {width, 0}, 0.03F)),
+                data(edged(shaded(colour, 0.8F), 0.02F)));
     for (int door = 0; door < doors && detail >= Detail::Near; ++door) {
         const float x = middleOf(door, doors) * plant.size.x;
         const float y = plant.low().y - 0.004F;

@@ -85,6 +85,7 @@ void addServerFront(const Face& face, const Blueprint& server, Detail detail)
     if (detail < Detail::Near)
         return;
     if (server.hasCells && isTall(server.size)) {
+        face.paint({{-0.5F, 0.965F}, {0.5F, 0.99F}}, {hue::steel});
         face.sockets({{-0.34F, 0.26F}, {0.34F, 0.39F}}, {8, 1});
         face.sockets({{-0.34F, 0.07F}, {0.1F, 0.21F}}, {9, 1});
         face.sockets({{0.13F, 0.07F}, {0.34F, 0.21F}}, {14, 3});
@@ -175,7 +176,7 @@ void buildRack(Builder& builder, const Blueprint& rack, Detail detail)
     const glm::vec3 low = rack.low();
     const glm::vec3 high = rack.high();
     const Surface skin = panelled(hue::rack, {0, 0}, 0.03F, 0.7F);
-    const Surface lid{shaded(hue::rack, 1.3F), shaded(hue::rack, 0.8F), {0, 0}, {0.05F, 0}};
+    const Surface lid{shaded(hue::rack, 1.6F), shaded(hue::rack, 0.9F), {0, 0}, {0.05F, 0}};
     // A rack is opened long before its joints are too fine to see.
     builder.showsPatterns = true;
     builder.flat(low, high, high.z, data(lid));

@@ -5,7 +5,7 @@ namespace {
 
 Surface pipeSurface(Colour colour, bool isSunken)
 {
-    return isSunken ? tiled(mixed(hue::floor, colour, 0.42F), Paint::Sunken) : body({colour});
+    return isSunken ? tiled(mixed(hue::floor, colour, 0.5F), Paint::Sunken) : body({colour});
 }
 
 /// Threaded rods up towards the roof, with a strut between them.
