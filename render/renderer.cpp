@@ -92,7 +92,7 @@ private:
                   {.colour = m_picture->colour.forDrawing(commands),
                    .depth = m_picture->depth.forDrawing(commands),
                    .size = view.size,
-                   .clearTo = glm::vec4(shot.optics.haze, 1)},
+                   .clearsDepth = true},
                   [&] { m_surfaces.drawFast(commands, shot); });
         });
         notePicture(shot);

@@ -10,10 +10,11 @@ float yawTowards(glm::vec3 direction)
     return std::atan2(-direction.x, direction.y);
 }
 
-/// The clear floor in front of a rack, up to a few metres.
-float aisleMetres(const Site& site, ObjectId rack)
+/// The clear floor in front of a rack, or behind it, up to a few metres.
+float aisleMetres(const Site& site, ObjectId rack, bool isBehind = false)
 {
-    const Box box = site.box(rack);
+    Box box = site.box(rack);
+    box.xAxis *= isBehind ? -1 : 1;
     const ObjectId place = site.enclosing(rack, Kind::Hall).value_or(rootObject);
     float clear = 5;
     for (const ObjectId other : site.under(place, Kind::Rack).slice(site.objects(Kind::Rack))) {
@@ -36,7 +37,7 @@ Camera fromAisle(const Scene& scene, ObjectId object, ObjectId rack)
     const bool isWhole = box.size.z > 1;
     const float wanted = isWhole ? 3.1F : (isCell(scene.site(), object) ? 0.8F : 1.25F);
     // Where the aisle is too narrow to stand back, look along it.
-    const float room = side < 0 ? aisleMetres(scene.site(), rack) - 0.35F : 1.2F;
+    const float room = aisleMetres(scene.site(), rack, side > 0) - 0.35F;
     const float angle = std::clamp(std::acos(std::min(room / wanted, 1.0F)), isRack ? 0.9F : 0.35F, 1.25F);
     return {.target = box.toOuter({0, side * box.size.y / 2, box.size.z * (isWhole ? 0.6F : 0.5F)}),
             .distanceMetres = wanted,
@@ -69,11 +70,16 @@ Camera homeView(const Scene& scene, glm::ivec2 size)
 {
     const Site& site = scene.site();
     std::vector<glm::vec3> points;
+    for (const ObjectId rack : site.objects(Kind::Rack)) {
+        if (!site.enclosing(rack, Kind::Hall))
+            std::ranges::copy(cornersOf(site.box(rack)), std::back_inserter(points));
+    }
+    for (const ObjectId hall : site.objects(Kind::Hall))
+        std::ranges::copy(cornersOf(site.box(hall)), std::back_inserter(points));
     std::vector<glm::vec3> outskirts;
     for (const ObjectId child : site.children(rootObject)) {
         if (site.kind(child) != Kind::Road)
-            std::ranges::copy(cornersOf(scene.box(child)),
-                              std::back_inserter(site.under(child, Kind::Rack).empty() ? outskirts : points));
+            std::ranges::copy(cornersOf(scene.box(child)), std::back_inserter(outskirts));
     }
     // Every rack is in the picture. Of the plant round them, the nearer part is.
     Bounds racks = points.empty() ? scene.data().bounds : Bounds{points.front(), points.front()};
@@ -103,7 +109,8 @@ Camera focusOn(const Scene& scene, ObjectId object, const Camera& current, glm::
             {box.base, box.size + glm::vec3(2, 2, 0), box.xAxis}, size);
     // Some surroundings show where a small thing is.
     box.size += glm::vec3(4, 4, 0);
-    return Camera{.yaw = current.yaw, .pitch = std::clamp(current.pitch, 0.6F, 1.1F)}.fitted(box, size);
+    return tightened(Camera{.yaw = current.yaw, .pitch = std::clamp(current.pitch, 0.6F, 1.1F)}.fitted(box, size),
+                     cornersOf(box), size);
 }
 
 Camera racksView(const Scene& scene, ObjectId place, glm::ivec2 size)

@@ -15,6 +15,7 @@
 #include <QBuffer>
 #include <QGuiApplication>
 #include <QImage>
+#include <QLoggingCategory>
 #include <fmt/format.h>
 
 #include <numbers>
@@ -48,11 +49,20 @@ glm::ivec2 pictureSize(const Arguments& arguments)
 }
 
 /// Text needs Qt's fonts, and models need the program's folder. Neither needs a display.
-struct HeadlessApplication {
-    std::array<std::string, 3> texts{"rhodes", "-platform", "minimal:enable_fonts"};
-    std::array<char*, 3> words{texts[0].data(), texts[1].data(), texts[2].data()};
-    int count = int(words.size());
-    QGuiApplication application{count, words.data()};
+class HeadlessApplication {
+public:
+    HeadlessApplication()
+    {
+        // Qt would warn a server's user of the desktop folders that it lacks.
+        QLoggingCategory::setFilterRules("default.warning=false");
+        m_application.emplace(m_count, m_words.data());
+    }
+
+private:
+    std::array<std::string, 3> m_texts{"rhodes", "-platform", "offscreen"};
+    std::array<char*, 3> m_words{m_texts[0].data(), m_texts[1].data(), m_texts[2].data()};
+    int m_count = int(m_words.size());
+    std::optional<QGuiApplication> m_application;
 };
 
 /// A view of a simulation or a recording, as the options ask for it, and what draws it.

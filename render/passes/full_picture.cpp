@@ -68,9 +68,7 @@ void FullPicture::addShadowSteps()
     for (int part = 0; part < parts; ++part) {
         m_steps.emplace_back([=, this](VkCommandBuffer commands, Picture&) {
             paint(commands,
-                  {.depth = m_shadowMap.forDrawing(commands),
-                   .size = m_shadowMap.size(),
-                   .clearTo = part == 0 ? std::optional(glm::vec4()) : std::nullopt},
+                  {.depth = m_shadowMap.forDrawing(commands), .size = m_shadowMap.size(), .clearsDepth = part == 0},
                   [&] { m_surfaces.drawShadows(commands, *m_shot, part, parts); });
             m_shadowMap.forReading(commands);
         });
@@ -85,7 +83,8 @@ void FullPicture::addSurfaceSteps()
               {.colour = m_sampledColour.forDrawing(commands),
                .depth = m_sampledDepth.forDrawing(commands),
                .size = size,
-               .clearTo = glm::vec4(m_shot->optics.haze, 0)},
+               .clearColour = glm::vec4(m_shot->optics.haze, 0),
+               .clearsDepth = true},
               {});
     });
     const int bands = std::min(m_slices, size.y);

@@ -54,10 +54,15 @@ void setShadowProjection(Optics& optics, const View& view)
 
 } // namespace
 
+Colour hazeColour(float indoors)
+{
+    return mixed(hue::haze, hue::indoorHaze, indoors);
+}
+
 Optics opticsOf(const View& view, float indoors)
 {
     const Camera& camera = view.camera;
-    const Colour haze = mixed(hue::haze, hue::indoorHaze, indoors);
+    const Colour haze = hazeColour(indoors);
     Optics optics{.origin = {glm::vec2(camera.target), 0},
                   .eye = glm::vec3(0, 0, camera.target.z) - camera.forward() * camera.distanceMetres,
                   .focalPixels = camera.focalPixels(view.size),

@@ -25,6 +25,7 @@ struct Optics {
     glm::vec2 depthToReciprocal{0};
 };
 
+Colour hazeColour(float indoors);
 Optics opticsOf(const View& view, float indoors);
 
 } // namespace rhodes::render

@@ -189,22 +189,24 @@ Painter::Pipeline Painter::createPipeline(const Program& program) const
 
 void paint(VkCommandBuffer commands, const Attachments& attachments, const std::function<void()>& draw)
 {
-    const auto attach = [&](VkImageView view, VkImageLayout layout, VkImageView resolved, VkResolveModeFlagBits mode) {
+    const auto attach = [&](VkImageView view, VkImageLayout layout, VkImageView resolved, VkResolveModeFlagBits mode,
+                            bool clears) {
         return VkRenderingAttachmentInfo{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                          .imageView = view,
                                          .imageLayout = layout,
                                          .resolveMode = resolved ? mode : VK_RESOLVE_MODE_NONE,
                                          .resolveImageView = resolved,
                                          .resolveImageLayout = layout,
-                                         .loadOp = attachments.clearTo ? VK_ATTACHMENT_LOAD_OP_CLEAR
-                                                                       : VK_ATTACHMENT_LOAD_OP_LOAD};
+                                         .loadOp = clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD};
     };
-    VkRenderingAttachmentInfo colour = attach(attachments.colour, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
-                                              attachments.resolvedColour, VK_RESOLVE_MODE_AVERAGE_BIT);
-    const glm::vec4 clear = attachments.clearTo.value_or(glm::vec4());
+    VkRenderingAttachmentInfo colour =
+        attach(attachments.colour, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, attachments.resolvedColour,
+               VK_RESOLVE_MODE_AVERAGE_BIT, attachments.clearColour.has_value());
+    const glm::vec4 clear = attachments.clearColour.value_or(glm::vec4());
     colour.clearValue.color = {{clear.r, clear.g, clear.b, clear.a}};
-    const VkRenderingAttachmentInfo depth = attach(attachments.depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-                                                   attachments.resolvedDepth, VK_RESOLVE_MODE_SAMPLE_ZERO_BIT);
+    const VkRenderingAttachmentInfo depth =
+        attach(attachments.depth, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL, attachments.resolvedDepth,
+               VK_RESOLVE_MODE_SAMPLE_ZERO_BIT, attachments.clearsDepth);
     const VkRect2D area{{0, attachments.rows.x},
                         toExtent({attachments.size.x, attachments.rows.y - attachments.rows.x})};
     const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,

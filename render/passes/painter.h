@@ -34,8 +34,9 @@ struct Attachments {
     VkImageView colour = nullptr;
     VkImageView depth = nullptr;
     glm::ivec2 size{0};
-    glm::ivec2 rows{0, size.y};       ///< Only these are drawn: from the first up to the second.
-    std::optional<glm::vec4> clearTo; ///< Clears the depth too.
+    glm::ivec2 rows{0, size.y}; ///< Only these are drawn: from the first up to the second.
+    std::optional<glm::vec4> clearColour;
+    bool clearsDepth = false;
     VkImageView resolvedColour = nullptr;
     VkImageView resolvedDepth = nullptr;
 };

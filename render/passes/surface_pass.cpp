@@ -64,6 +64,29 @@ void drawBatches(VkCommandBuffer commands, const auto& batches, Coat coat)
     }
 }
 
+/// Haze on level ground depends on the row alone, so a few cleared bands draw the largest thing in the
+/// picture without shading any of its pixels.
+void clearToLawn(VkCommandBuffer commands, const Shot& shot)
+{
+    const View& view = shot.view;
+    const Colour haze = hazeColour(shot.list.indoors);
+    const auto colourAt = [&](int row) {
+        const Ray ray = view.camera.rayThrough({view.size.x / 2, row}, view.size);
+        const float depth =
+            -ray.origin.z / std::min(ray.direction.z, -1e-6F) * glm::dot(ray.direction, view.camera.forward());
+        return mixed(hue::grass, haze, std::min(depth * shot.optics.hazeRamp.x + shot.optics.hazeRamp.y, 1.0F));
+    };
+    for (int top = 0, bottom = 0; top < view.size.y; top = bottom) {
+        const Colour colour = colourAt(top);
+        while (bottom < view.size.y && colourAt(bottom) == colour)
+            ++bottom;
+        const glm::vec3 shares = glm::vec3(colour.red, colour.green, colour.blue) / 255.0F;
+        const VkClearAttachment clear{VK_IMAGE_ASPECT_COLOR_BIT, 0, {.color = {{shares.r, shares.g, shares.b, 1}}}};
+        const VkClearRect band{{{0, top}, toExtent({view.size.x, bottom - top})}, 0, 1};
+        vkCmdClearAttachments(commands, 1, &clear, 1, &band);
+    }
+}
+
 Frustum frustumOf(const View& view)
 {
     const float shadowReachMetres = view.finish == Finish::Full ? std::min(10.0F, view.camera.spanMetres() / 3) : 0;
@@ -144,7 +167,9 @@ void SurfacePass::draw(VkCommandBuffer commands, const Shot& shot, std::span<con
 
 void SurfacePass::drawFast(VkCommandBuffer commands, const Shot& shot)
 {
-    draw(commands, shot, load(commands, shot, [](const MeshPart&, const Box&) { return true; }), {});
+    clearToLawn(commands, shot);
+    draw(commands, shot,
+         load(commands, shot, [](const MeshPart& mesh, const Box&) { return mesh.tier != Tier::Ground; }), {});
 }
 
 void SurfacePass::drawFull(VkCommandBuffer commands, const Shot& shot, glm::ivec2 rows, const Texture& shadowMap)

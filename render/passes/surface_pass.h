@@ -23,6 +23,7 @@ class SurfacePass {
 public:
     explicit SurfacePass(Painter& painter);
 
+    /// It covers every pixel, so only the depth needs clearing first.
     void drawFast(VkCommandBuffer commands, const Shot& shot);
     /// Only what may show in these rows of pixels.
     void drawFull(VkCommandBuffer commands, const Shot& shot, glm::ivec2 rows, const Texture& shadowMap);

@@ -46,6 +46,8 @@ public:
             top = *hall;
             m_list.indoors =
                 1 - glm::smoothstep(0.5F, 1.0F, toInner(m_site.box(top), m_eye).z / m_site.slot(top).box.size.z);
+        } else if (m_site.enclosing(top, Kind::Row) || m_site.enclosing(top, Kind::Rack)) {
+            addStage(top);
         } else {
             addScenery(top == rootObject);
         }
@@ -93,6 +95,15 @@ private:
     Item& add(const Shape& shape, Detail detail, const Box& placement, ObjectId object, Shows shows)
     {
         return m_list.items.emplace_back(Item{placement, shape.at(detail), object, shows});
+    }
+
+    void addStage(ObjectId top)
+    {
+        const Box box = m_site.box(top);
+        m_list.indoors = 1 - glm::smoothstep(8.0F, 25.0F, m_view.camera.distanceMetres);
+        addScenery(false);
+        add(m_scene.stage, Detail::Near, {{glm::vec2(box.base), 0}, {glm::vec2(box.size) + 3.6F, 1}, box.xAxis},
+            rootObject, Shows::Nothing);
     }
 
     void addScenery(bool withProps)
@@ -167,11 +178,13 @@ private:
         const std::optional<RowBlock>& block = m_scene.rowBlocks[m_site.indexInKind(row)];
         if (!block || !m_view.layers.it)
             return true;
-        const Box placement = box.toOuter(block->box);
+        Box placement = box.toOuter(block->box);
         if (scale >= racksApart) {
             add(block->shade, Detail::Middle, unscaled(placement), row, Shows::Nothing);
             return true;
         }
+        // It spreads into the aisles as it shrinks, so that its colour still reads.
+        placement.size.y += std::min(1.3F, 0.9F * (racksApart / scale - 1));
         Item& item = add(m_scene.rowBlock, Detail::Far, placement, row, Shows::Contents);
         item.veiledBy = row;
         item.veil = 1;
@@ -234,7 +247,7 @@ private:
         const RackLook& look = m_scene.racks[m_site.indexInKind(rack.object)];
         const Layers layers = m_view.layers;
         // From above they would only hide the racks.
-        if (scale * m_finery * m_list.indoors < 30)
+        if (scale * m_finery * m_list.indoors < 30 || m_site.kind(m_top) != Kind::Hall)
             return;
         for (const auto& [shape, isOn] : {std::pair(&look.cableDrop, layers.network),
                                           {&look.powerDrop, layers.power},
@@ -248,7 +261,9 @@ private:
     {
         const Look& look = lookOf(rack.object);
         const bool hasCabinet = m_view.layers.it;
-        const bool isOpen = scale >= (hasCabinet ? racksOpen : racksOpen / 2) && !look.isModel;
+        // Down an aisle, haze hides the change of detail, and a veil would only glare.
+        const float nearness = scale * (1 + 1.5F * m_list.indoors);
+        const bool isOpen = nearness >= (hasCabinet ? racksOpen : racksOpen / 2) && !look.isModel;
         const std::size_t first = m_list.items.size();
         if (hasCabinet) {
             const bool isHemmedIn = m_scene.racks[m_site.indexInKind(rack.object)].isHemmedIn && rack.object != m_top;
@@ -257,7 +272,7 @@ private:
         }
         if (isOpen)
             addContents(rack, scale, hasCabinet);
-        const float veil = hasCabinet ? 1 - glm::smoothstep(racksOpen, racksUnveiled, scale) : 0;
+        const float veil = hasCabinet ? 1 - glm::smoothstep(racksOpen, racksUnveiled, nearness) : 0;
         for (Item& item : std::span(m_list.items).subspan(first)) {
             item.veiledBy = rack.object;
             item.veil = veil;

@@ -102,6 +102,9 @@ private:
         m_scene.rowBlock = m_library.add(
             [&](Builder& builder, Detail) { builder.box(low, high, {hue::rack}, data({shaded(hue::rack, 1.6F)})); },
             Tier::Solid);
+        m_scene.stage = m_library.add(
+            [&](Builder& builder, Detail) { builder.flat(low, high, 0, tiled(hue::floor, Paint::Tiles)); }, Tier::Floor,
+            false);
         m_scene.ground = m_library.shape(buildGround, {}, Tier::Ground);
     }
 
@@ -116,6 +119,8 @@ private:
             const bool isFed = !feeds.empty() && m_site.enclosing(feeds.front().to, Kind::Rack);
             blueprint.isPlumbed = type.word("cooling") == "plates" || (type.word("cooling") == "auto" && isFed);
         }
+        if (type.kind == Kind::Switch)
+            blueprint.isPlumbed = type.number("liquid_share") > 0;
         for (const ObjectId child : m_site.children(object))
             blueprint.hasCells |= isCell(m_site, child);
         return blueprint;

@@ -85,6 +85,7 @@ struct SceneData {
     Shape gauge;
     Shape rowBlock;
     Shape ground;
+    Shape stage; ///< The floor under a row or rack that is shown alone.
 };
 
 inline bool isRoom(Kind kind)

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "optics.glsl"
+#define FINE
 #include "surface.glsl"
 
 layout(location = 4) in vec4 shadow;

@@ -18,10 +18,18 @@ float patternCover()
     vec2 lines = ((floor(to) - floor(from)) * share + min(fract(to), share) - min(fract(from), share)) / width;
 
     float blur = max(width.x, width.y);
-    float radius = length(fract(cell) - 0.5);
+    vec2 spoke = fract(cell) - 0.5;
+    float radius = length(spoke);
     float fan = clamp((0.15 - abs(radius - 0.25)) / blur + 0.5, 0.0, 1.0);
+#ifdef FINE
+    // Four swept blades, under a guard of rings.
+    vec2 swept = normalize(spoke + 2.2 * radius * vec2(-spoke.y, spoke.x) + 1e-6);
+    float blade = clamp(0.5 + swept.x * swept.y * (swept.x * swept.x - swept.y * swept.y) * radius / blur, 0.0, 1.0);
+    float guard = clamp((0.004 - abs(fract(radius / 0.06) - 0.5) * 0.06) / blur + 0.5, 0.0, 1.0);
+    fan *= 1.0 - max(0.3 * blade, 0.55 * guard) * clamp(1.3 - 14.0 * blur, 0.0, 1.0);
+#endif
     fan = mix(fan, 0.47, clamp(3.0 * blur - 0.9, 0.0, 1.0));
-    return traits.x < 0.0 ? 0.85 * fan : lines.x + lines.y - lines.x * lines.y;
+    return traits.x < 0.0 ? 0.92 * fan : lines.x + lines.y - lines.x * lines.y;
 }
 
 vec4 surfaceColour(float light)

@@ -24,6 +24,7 @@ const int data = 2;
 const int body = 3;
 const int tiles = 4;
 const int sunken = 5;
+const int lawn = 6;
 
 float staleness(vec4 tinted)
 {
@@ -41,7 +42,7 @@ void main()
     float skylight = mix(0.55, 0.74, optics.indoors) + mix(0.13, 0.24, optics.indoors) * normal.z +
                      mix(0.14, 0.3, optics.indoors) * max(dot(normal, toEye), 0.0);
     float footLight = mix(mix(0.7, 1.0, clamp(point.z / 2.0, 0.0, 1.0)), 1.0, abs(normal.z));
-    vec3 light = paint == lamp ? vec3(1.0) : (skylight * vec3(0.975, 1.0, 1.035) + sunlight) * footLight;
+    vec3 light = paint == lamp || paint == lawn ? vec3(1.0) : (skylight * vec3(0.975, 1.0, 1.035) + sunlight) * footLight;
 
     // Data is unlit, so that it matches the legend.
     bool isExact = paint == data && tint.a > 0.25;
@@ -53,7 +54,7 @@ void main()
     vec3 veilColour = veilTint.rgb * light * 0.94;
     outCell = pattern.xy;
     outTraits = vec4(pattern.zw, mix(tinted * staleness(tint), 0.6 * staleness(veilTint), veiled),
-                     isExact || paint == lamp ? 0.0 : 1.0 - 0.65 * veiled);
+                     isExact || paint == lamp ? 0.0 : 1.0 - 0.8 * veiled);
 
     // Slid along its line of sight, what is below the floor keeps its pixel and is drawn just above it.
     if (paint == sunken)

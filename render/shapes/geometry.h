@@ -18,6 +18,7 @@ enum class Paint : std::uint8_t {
     Body,   ///< Its object's tint, where it has one, but lit so that the form still reads.
     Tiles,  ///< A floor whose pattern follows the site's coordinates.
     Sunken, ///< Below the floor, and seen through it.
+    Lawn,   ///< Of exactly its colour but for haze and shadows, so that a fast picture can clear to it.
     Shade,  ///< The soft dark patch where something meets the ground.
 };
 

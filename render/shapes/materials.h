@@ -10,7 +10,7 @@ namespace rhodes::render {
 namespace hue {
 inline constexpr Colour haze = rgb(0x141A21);
 inline constexpr Colour indoorHaze = rgb(0x263142);
-inline constexpr Colour grass = rgb(0x212A2B);
+inline constexpr Colour grass = rgb(0x232D2F);
 inline constexpr Colour leaves = rgb(0x273433);
 inline constexpr Colour asphalt = rgb(0x262C35);
 inline constexpr Colour paving = rgb(0x303843);

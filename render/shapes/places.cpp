@@ -13,7 +13,7 @@ glm::vec2 wallFaces(Kind room)
 /// Dimmer where it is thinner than a pixel, and would sparkle.
 Colour cutEdgeAt(Detail detail)
 {
-    return detail == Detail::Far ? hue::plant : shaded(hue::cutEdge, 0.9F);
+    return detail == Detail::Far ? hue::plant : shaded(hue::cutEdge, detail == Detail::Middle ? 0.8F : 0.9F);
 }
 
 /// Calls `build` once for each side of a rectangle, in axes where that side runs along x at y = 0 with
@@ -32,7 +32,7 @@ void forEachSide(Builder& builder, glm::vec2 size, const auto& build)
 void addTentRoof(Builder& builder, const Blueprint& tent)
 {
     constexpr float eaves = tentEaves;
-    const Surface fabric = body({hue::white, hue::steel, {5, 0}, {0.25F, 0}});
+    const Surface fabric = body({shaded(hue::steel, 0.92F), hue::plant, {5, 0}, {0.25F, 0}});
     const int spans = partsAlong(tent.size.y, 36, 20);
     const float half = 0.5F / float(spans);
     for (int span = 0; span < spans; ++span) {
@@ -41,7 +41,7 @@ void addTentRoof(Builder& builder, const Blueprint& tent)
             builder.quad(tent.at(0.5F * side, y + half * side, eaves), tent.at(-side, 0, 0),
                          tent.at(0, -half * side, 1 - eaves), fabric);
             builder.triangle(tent.at(0.5F * side, y - half * side, eaves), tent.at(0.5F * side, y + half * side, eaves),
-                             tent.at(0.5F * side, y, 1), body({hue::white}));
+                             tent.at(0.5F * side, y, 1), body({hue::steel}));
         }
     }
 }
@@ -167,7 +167,7 @@ void buildShell(Builder& builder, const Blueprint& room, Detail detail)
     addFooting(builder, room, Detail::Middle);
     if (room.shape == "tent") {
 
-        builder.sides(foot, room.at(0.5F, 0.5F, tentEaves), body(ribbed(hue::white, 2.5F, 0.9F)));
+        builder.sides(foot, room.at(0.5F, 0.5F, tentEaves), body(ribbed(hue::steel, 2.5F, 0.9F)));
         addTentRoof(builder, room);
         return;
     }
@@ -194,7 +194,7 @@ void buildGround(Builder& builder, const Blueprint& /*ground*/, Detail /*detail*
     };
     for (int piece = 0; piece < pieces * pieces; ++piece) {
         const glm::ivec2 index(piece % pieces, piece / pieces);
-        builder.flat(edge(index), edge(index + 1), level::grass, {hue::grass});
+        builder.flat(edge(index), edge(index + 1), level::grass, Surface{hue::grass}.painted(Paint::Lawn));
     }
 }
 

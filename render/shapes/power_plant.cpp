@@ -71,7 +71,7 @@ void buildTurbine(Builder& builder, const Blueprint& unit, Detail detail)
     builder.box(unit.at(-0.5F, -0.36F, 0), unit.at(0.26F, 0.36F, 0.3F), casing, body(edged(hue::steel)));
     builder.box(unit.at(-0.2F, -0.22F, 0.3F), unit.at(-0.06F, 0.22F, 0.42F), body({hue::plant}));
     builder.box(unit.at(-0.3F, -0.5F, 0.42F), unit.at(0.02F, 0.5F, 0.62F), body(louvred(hue::white, 0.35F)),
-                body(edged(hue::white)));
+                body(edged(hue::steel)));
     builder.box(unit.at(0.26F, -0.44F, 0), unit.at(0.5F, 0.44F, 0.42F), body(ribbed(hue::plant, 0.6F)),
                 body(edged(hue::plant)));
     addStack(builder, unit.at(0.38F, 0, 0.42F), unit.size.z, std::min(unit.size.y * 0.3F, unit.size.x * 0.09F), detail);

@@ -19,7 +19,7 @@ bool isTall(glm::vec3 size)
 
 Patch cellArea(glm::vec3 size)
 {
-    return isTall(size) ? Patch{{-0.35F, 0.42F}, {0.35F, 0.92F}} : Patch{{-0.36F, 0.16F}, {0.12F, 0.84F}};
+    return isTall(size) ? Patch{{-0.35F, 0.42F}, {0.35F, 0.92F}} : Patch{{-0.37F, 0.1F}, {0.22F, 0.9F}};
 }
 
 /// Draws on a device's front in layers, each a hair's breadth before the last.
@@ -90,7 +90,7 @@ void addServerFront(const Face& face, const Blueprint& server, Detail detail)
         face.sockets({{-0.34F, 0.07F}, {0.1F, 0.21F}}, {9, 1});
         face.sockets({{0.13F, 0.07F}, {0.34F, 0.21F}}, {14, 3});
     } else if (server.hasCells) {
-        face.sockets({{0.16F, 0.2F}, {0.44F, 0.8F}}, {4, 1});
+        face.sockets({{0.25F, 0.2F}, {0.46F, 0.8F}}, {4, 1});
     }
     if (detail == Detail::Close && server.isPlumbed)
         addHoses(face, server.size);
@@ -100,6 +100,13 @@ void addSwitchFront(const Face& face, const Blueprint& device, Detail detail)
 {
     const float lines = float(partsAlong(device.size.z, 0.022F));
     face.paint({{-0.47F, 0.14F}, {-0.36F, 0.86F}}, data({hue::dark}));
+    if (device.isPlumbed && !isTall(device.size)) {
+        // A tray of a rack's own backplane has its ports behind, and only handles in front.
+        face.paint({{-0.3F, 0.36F}, {0.3F, 0.64F}},
+                   {shaded(hue::steel, 0.8F), shaded(hue::plate, 0.6F), {device.size.x * 0.3F, 0}, {0.05F, 0}});
+        face.sockets({{0.36F, 0.25F}, {0.46F, 0.75F}}, {2, 1});
+        return;
+    }
     face.sockets({{-0.33F, 0.1F}, {0.46F, 0.9F}}, {16, lines}, shaded(hue::steel, 0.72F));
     if (detail < Detail::Close || lines < 3)
         return;
@@ -191,7 +198,7 @@ void buildRack(Builder& builder, const Blueprint& rack, Detail detail)
         return;
     }
     builder.front({low.x, 0}, {high.x, high.z}, low.y + frontRecessMetres,
-                  {shaded(hue::rack, 0.72F), hue::recess, {0, rackUnitMetres}, {0, 0.005F}});
+                  {shaded(hue::rack, 0.85F), shaded(hue::rack, 0.5F), {0, rackUnitMetres}, {0, 0.004F}});
     addFrame(builder, rack, detail);
     builder.back({low.x, high.z - 0.09F}, {high.x, high.z}, high.y, skin);
     builder.back({low.x + 0.07F, high.z - 0.06F}, {high.x - 0.07F, high.z - 0.03F}, high.y + 0.002F, data({hue::dark}));
