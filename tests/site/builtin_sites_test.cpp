@@ -67,6 +67,7 @@ private Q_SLOTS:
         row("colossus-2", "megapack", 168);
         row("dojo", "dojo-d1", 3'000);
         row("dojo", "cabinet", 10);
+        row("frontier", "mi250x", 74 * 128 * 4);
         row("google-tpu", "tpu-v7", 9'216);
         row("google-tpu", "cube", 144);
         row("hyperion", "data-building", 9);
