@@ -51,7 +51,7 @@ ValueRule::ValueRule(const BindingEntry& binding, const MetricRegistry& metrics)
     m_conversion = binding.own->located(
         [&] { return Conversion(unit != nullptr ? unit->text() : m_metric->unit, *m_metric, m_scale); });
     for (const Yaml& blank : binding.itemsOf("blank"))
-        m_blanks.push_back(blank.quantity(""));
+        m_leastBlank = std::min(m_leastBlank, m_blanks.emplace_back(blank.quantity("")));
     if (const Yaml* values = binding.find("values")) {
         for (const Yaml& value : values->entries()) {
             const double meaning = m_metric->states.empty() ? value.quantity(m_metric->unit)

@@ -36,7 +36,7 @@ public:
     /// Missing for a blank, and for a code that `values` lacks.
     double fromNumber(double number) const
     {
-        return m_blanks.empty() && m_codes.empty() ? m_conversion(number) : fromCode(number);
+        return number < m_leastBlank && m_codes.empty() ? m_conversion(number) : fromCode(number);
     }
     /// For a number, or a word that `values` or the metric's states have; otherwise missing.
     double fromText(std::string_view text) const;
@@ -50,6 +50,7 @@ private:
     double m_scale = 1;
     bool m_statesUnit = false;
     std::vector<double> m_blanks;
+    double m_leastBlank = std::numeric_limits<double>::infinity();
     std::vector<std::pair<double, double>> m_codes;
     std::vector<std::pair<std::string, double>> m_words; ///< In lower case, without spaces.
 };

@@ -80,13 +80,16 @@ void WriteRequestReader::read(std::string_view snappyBlock, SeriesBinder& binder
 void WriteRequestReader::split(std::string_view series, const SeriesBinder& binder)
 {
     const std::size_t samplesBefore = m_samples.size();
-    const char* labelsStart = nullptr;
-    const char* labelsEnd = nullptr;
-    for (protozero::pbf_reader reader(series.data(), series.size()); reader.next();) {
+    // Labels come first and are short, as a rule. Hopping over those is most of the work of a request.
+    std::size_t labelBytes = 0;
+    while (labelBytes + 2 < series.size() && series[labelBytes] == char(firstBytes) &&
+           std::uint8_t(series[labelBytes + 1]) < 0x80)
+        labelBytes += 2 + std::uint8_t(series[labelBytes + 1]);
+    if (labelBytes > series.size())
+        throw protozero::end_of_buffer_exception();
+    for (protozero::pbf_reader reader(series.data() + labelBytes, series.size() - labelBytes); reader.next();) {
         if (reader.tag_and_type() == firstBytes) {
-            const std::string_view label = takeBytes(reader);
-            labelsStart = labelsStart != nullptr ? labelsStart : label.begin();
-            labelsEnd = label.end();
+            labelBytes = std::size_t(takeBytes(reader).end() - series.begin());
         } else if (reader.tag_and_type() == secondBytes) {
             if (m_samples.size() == mostSamples)
                 throw RequestTooLarge(fmt::format("a request may have at most {} samples", withThousands(mostSamples)));
@@ -97,7 +100,8 @@ void WriteRequestReader::split(std::string_view series, const SeriesBinder& bind
     }
     if (m_samples.size() == samplesBefore)
         return;
-    m_series.push_back({seriesId({labelsStart, labelsEnd}), series, std::uint32_t(m_samples.size() - samplesBefore)});
+    m_series.push_back(
+        {seriesId(series.substr(0, labelBytes)), series, std::uint32_t(m_samples.size() - samplesBefore)});
     binder.prefetch(m_series.back().id);
 }
 

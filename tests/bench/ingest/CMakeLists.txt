@@ -1,0 +1,3 @@
+find_package(SQLite3 REQUIRED)
+
+rhodes_target(bench_ingest PROGRAM LINKS rhodes_feeds SQLite::SQLite3)

@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Kills `rhodes record` 100 times under load, runs a week of feeds fast, and fuzzes their parsers.
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+soak_feeds kill "$scratch/killed.rhodes" 100
+soak_feeds week "$scratch/week.rhodes"
+soak_feeds fuzz 1000000
