@@ -58,7 +58,7 @@ send() {
 stored_bytes() { du -sb --exclude=cache "$scratch/data" | cut -f1; }
 
 ten_minutes() {
-    echo "| 100,352 GPUs, ${ROUNDS:=60} samples each | samples per CPU-second | peak memory | bytes a sample | one metric of every GPU |"
+    echo "| 100,352 GPUs, ${ROUNDS:=60} samples each | samples per CPU-second | peak memory | bytes a sample | one metric of every GPU, first and best of three |"
     echo "|---|---|---|---|---|"
     for name in Rhodes ${PEERS:-VictoriaMetrics Prometheus}; do
         start "$name" colossus
@@ -73,11 +73,11 @@ ten_minutes() {
             local before_query=$(cpu_seconds)
             seconds=$(for _ in 1 2 3; do
                 curl -sf -o /dev/null -w '%{time_total}\n' "$url/api/v1/query?query=DCGM_FI_DEV_POWER_USAGE&time=$at"
-            done | sort -n | head -1)
+            done)
             stop
             spent=$before_query
         fi
-        echo "| $name | $(calc %.0f "$samples / $spent") | $memory MB | $(calc %.2f "$(stored_bytes) / $samples") | $(calc %.1f "$seconds * 1000") ms |"
+        echo "| $name | $(calc %.0f "$samples / $spent") | $memory MB | $(calc %.2f "$(stored_bytes) / $samples") | $(calc %.1f "$(head -1 <<<"$seconds") * 1000") and $(calc %.1f "$(sort -n <<<"$seconds" | head -1) * 1000") ms |"
     done
 }
 

@@ -61,10 +61,13 @@ void WriteRequestReader::read(std::string_view snappyBlock, SeriesBinder& binder
     try {
         for (protozero::pbf_reader request(m_decoded.data(), size); request.next();) {
             if (request.tag_and_type() == firstBytes)
-                split(takeBytes(request), binder);
+                split(takeBytes(request));
             else
                 request.skip();
         }
+        // In a loop of their own, the misses of the cache overlap.
+        for (const Series& series : m_series)
+            binder.prefetch(series.id);
         auto sample = m_samples.begin();
         for (const Series& series : m_series) {
             const BoundSeries bound = binder.find(series.id, [&] { return labelsOf(series.message); });
@@ -77,7 +80,7 @@ void WriteRequestReader::read(std::string_view snappyBlock, SeriesBinder& binder
 }
 
 /// Finds the samples, and hashes the labels without reading them: nearly every series is known already.
-void WriteRequestReader::split(std::string_view series, const SeriesBinder& binder)
+void WriteRequestReader::split(std::string_view series)
 {
     const std::size_t samplesBefore = m_samples.size();
     // Labels come first and are short, as a rule. Hopping over those is most of the work of a request.
@@ -102,7 +105,6 @@ void WriteRequestReader::split(std::string_view series, const SeriesBinder& bind
         return;
     m_series.push_back(
         {seriesId(series.substr(0, labelBytes)), series, std::uint32_t(m_samples.size() - samplesBefore)});
-    binder.prefetch(m_series.back().id);
 }
 
 Labels WriteRequestReader::labelsOf(std::string_view series)

@@ -26,7 +26,7 @@ private:
         std::uint32_t sampleCount = 0;
     };
 
-    void split(std::string_view series, const SeriesBinder& binder);
+    void split(std::string_view series);
     Labels labelsOf(std::string_view series);
 
     std::string m_decoded;

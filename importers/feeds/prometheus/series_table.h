@@ -33,7 +33,8 @@ public:
     const BoundSeries* find(SeriesId id)
     {
         BoundSeries& slot = slotOf(id);
-        slot.lastUsed = m_period;
+        if (slot.lastUsed != m_period)
+            slot.lastUsed = m_period;
         return slot.id == id ? &slot : nullptr;
     }
     void insert(BoundSeries series);

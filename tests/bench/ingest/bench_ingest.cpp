@@ -1,6 +1,6 @@
 // The parts of tests/bench/ingest.sh that a script cannot do.
 //   bench_ingest load URL HOSTS ROUNDS START_MS   sends the load, and prints how many samples were taken
-//   bench_ingest seek REC TIME_MS                 prints the seconds to read one metric of every GPU
+//   bench_ingest seek REC TIME_MS                 prints the seconds to read one metric of every GPU, three times
 //   bench_ingest pyramid REC                      prints the bytes of its pyramids
 //   bench_ingest delay PORT REC                   prints the median and longest seconds from sending to a frame
 
@@ -113,8 +113,8 @@ void sendLoad(const std::string& url, int hostCount, int roundCount, Time start)
     fmt::print("{}\n", count);
 }
 
-/// The first read of a file that is open, so nothing is cached but by the system.
-void timeSeek(const std::string& file, Time time)
+/// Opens the file anew, so that no tile is cached, as none is in the peers.
+double timeSeek(const std::string& file, Time time)
 {
     const RecordingPtr recording = Recording::open(file);
     const MetricId power = builtinMetric("gpu.power");
@@ -124,7 +124,7 @@ void timeSeek(const std::string& file, Time time)
     const std::uint32_t gpuCount = frame->site().count(Kind::Gpu);
     if (frame->column(power).summarise({0, gpuCount}, time).fresh != gpuCount)
         throw Error("some GPUs have no value then");
-    fmt::print("{:.4f}\n", seconds);
+    return seconds;
 }
 
 void printPyramidBytes(const std::string& file)
@@ -184,7 +184,8 @@ try {
     if (words.at(0) == "load")
         sendLoad(words.at(1), std::stoi(words.at(2)), std::stoi(words.at(3)), Time(Duration(std::stoll(words.at(4)))));
     else if (words.at(0) == "seek")
-        timeSeek(words.at(1), Time(Duration(std::stoll(words.at(2)))));
+        for (int turn = 0; turn < 3; ++turn)
+            fmt::print("{:.4f}\n", timeSeek(words.at(1), Time(Duration(std::stoll(words.at(2))))));
     else if (words.at(0) == "pyramid")
         printPyramidBytes(words.at(1));
     else

@@ -17,6 +17,7 @@
 
 #include <QCoreApplication>
 #include <fmt/format.h>
+#include <malloc.h>
 #include <snappy.h>
 #include <unistd.h>
 
@@ -147,7 +148,8 @@ void runWeek(const std::string& file)
             }
             readExposition({.text = text, .time = clock = soakStart + age}, binder, intake);
             if (age % 24h == 0s)
-                fmt::print("day {}: {:.0f} MB of memory, {:.1f} MB on disk\n", age / 24h, residentMegabytes(),
+                fmt::print("day {}: {:.0f} MB resident, {:.1f} MB allocated, {:.1f} MB on disk\n", age / 24h,
+                           residentMegabytes(), double(mallinfo2().uordblks + mallinfo2().hblkhd) / 1e6,
                            double(std::filesystem::file_size(file)) / 1e6);
         }
         done.set_value();
@@ -212,7 +214,10 @@ void fuzzPrometheus(int inputCount, const Bindings& bindings, Intake& intake)
         "DCGM_FI_DEV_XID_ERRORS{Hostname=\"node-00001\",gpu=\"1\",m=\"a\\\"\\n\",} 79 1767571200.5 # {a=\"b\"} 1\n"
         "{\"DCGM_FI_DEV_FB_USED\",hostname=\"h\",gpu=\"0\",GPU_I_ID=\"2\"} "
         "1e3\nifHCInOctets{ifAlias=\"node-00001/rail-1\"} 5 17\n# EOF\n",
-        [&](std::string& text) { readExposition({text, text.ends_with("F\n") ? Dialect::OpenMetrics : Dialect::PrometheusText, soakStart}, binder, intake); });
+        [&](std::string& text) {
+            readExposition({text, text.ends_with("F\n") ? Dialect::OpenMetrics : Dialect::PrometheusText, soakStart},
+                           binder, intake);
+        });
 
     WriteRequestWriter writer;
     for (const char* name :
@@ -308,7 +313,7 @@ try {
     const QCoreApplication application(argc, argv);
     const std::vector<std::string> words(argv + 1, argv + argc);
     if (words.at(0) == "kill")
-        rhodes::killRepeatedly(words.at(1), std::stoi(words.at(2)));
+        rhodes::killRepeatedly(std::filesystem::absolute(words.at(1)), std::stoi(words.at(2)));
     else if (words.at(0) == "week")
         rhodes::runWeek(words.at(1));
     else

@@ -1,5 +1,7 @@
 #include "twin/recording/reading/seek.h"
 
+#include <future>
+
 namespace rhodes::storage {
 namespace {
 
@@ -178,15 +180,24 @@ Column columnAt(Store& store, const Contents& contents, MetricId metric, const S
         return toColumn(samplesAt(store, contents, metric, Selection(serialsUnder(site, kind)), time));
 
     const std::uint32_t count = kind == Kind::Job ? tracks.back().key.block * blockSize + blockSize : site.count(kind);
-    std::vector<ChunkPtr> chunks;
-    for (const Track& track : tracks) {
-        const std::uint32_t block = track.key.block;
-        if (block < chunks.size() || block * blockSize >= count)
-            continue;
-        const Members wanted = Members::firstOf(std::min(blockSize, count - block * blockSize));
-        chunks.resize(block);
-        chunks.push_back(seekBlock(store, contents, tracks, block, wanted, time).toChunk());
-    }
+    std::vector<ChunkPtr> chunks(tracks.back().key.block < count / blockSize ? tracks.back().key.block + 1
+                                                                             : (count + blockSize - 1) / blockSize);
+    std::atomic<std::uint32_t> taken = 0;
+    const auto seekBlocks = [&] {
+        for (std::uint32_t block = taken++; block < chunks.size(); block = taken++) {
+            const Members wanted = Members::firstOf(std::min(blockSize, count - block * blockSize));
+            chunks[block] = seekBlock(store, contents, tracks, block, wanted, time).toChunk();
+        }
+    };
+    // Expanding the tiles is most of the work, and needs no lock.
+    constexpr std::size_t blocksWorthAThread = 8;
+    std::vector<std::future<void>> others;
+    while (others.size() + 1 <
+           std::min<std::size_t>(chunks.size() / blocksWorthAThread, std::thread::hardware_concurrency()))
+        others.push_back(std::async(std::launch::async, seekBlocks));
+    seekBlocks();
+    for (std::future<void>& other : others)
+        other.get();
     return Column(std::move(chunks));
 }
 

@@ -51,6 +51,19 @@ RHODES_VECTORISED void addPlane(const char* plane, std::size_t stride, std::size
     }
 }
 
+/// As addPlane, for the eight GPUs of a host that has times of its own. A loop of known length is one instruction.
+RHODES_VECTORISED void addPlaneOfEight(const char* plane, std::size_t stride, std::size_t rowCount, int shift,
+                                       std::span<Code> codes)
+{
+    std::array<std::int32_t, 8> sums{};
+    for (std::size_t row = 0; row < rowCount; ++row) {
+        for (std::size_t column = 0; column < sums.size(); ++column)
+            sums[column] += std::int8_t(plane[row * stride + column]);
+    }
+    for (std::size_t column = 0; column < sums.size(); ++column)
+        codes[column] += Code(std::int64_t(sums[column])) << shift;
+}
+
 std::string expandSection(std::string_view section, std::uint64_t limitBytes)
 {
     if (section.empty())
@@ -109,7 +122,10 @@ void Tile::addDifferences(const Panel& panel, Range rows, std::uint32_t firstCol
             continue;
         const std::size_t rowCount =
             rows.count == 1 ? 1 : std::min<std::size_t>(rows.count, (digits.size() - start) / width);
-        addPlane(&digits[start + firstColumn], width, rowCount, int(plane) * 8, codes);
+        if (codes.size() == 8)
+            addPlaneOfEight(&digits[start + firstColumn], width, rowCount, int(plane) * 8, codes);
+        else
+            addPlane(&digits[start + firstColumn], width, rowCount, int(plane) * 8, codes);
     }
 }
 
