@@ -49,7 +49,7 @@ std::string describeContent(const Evidence& file)
     if (!file.events.empty() || parts.empty())
         parts.push_back(counted(std::ssize(file.events), "event", "events"));
     const auto span = spanOf(file);
-    return fmt::format("{}: read {}{}", file.fileName, fmt::join(parts, " and "),
+    return fmt::format("{}: read {}{}", file.fileName, fmt::join(parts, parts.size() > 2 ? ", " : " and "),
                        span ? fmt::format(", from {} to {}", formatTime(span->from), formatTime(span->to - Duration(1)))
                             : "");
 }

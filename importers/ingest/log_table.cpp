@@ -105,7 +105,7 @@ LogTable::LogTable(TextFile file, std::optional<Time> start) : Table(file.name),
     if (isJournalJson(file.text))
         m_journal = jsonTable(std::move(file.text), file.name);
     else
-        m_text = std::move(file.text);
+        m_text = QByteArray::fromStdString(file.text).replace("\u00A0", " ").toStdString(); // As pasted from a chat.
 }
 
 void LogTable::forEachJournalEntry(const Visitor& visit) const

@@ -147,16 +147,19 @@ DateOrder RowTimes::findDateOrder(const Row& asking, Role role) const
 Time RowTimes::fromNumber(const Row& row, Role role, WrittenNumber number)
 {
     const std::string& columnUnit = m_layout[role].unit.empty() ? m_layout[Role::Time].unit : m_layout[role].unit;
+    if (constexpr double lastDay = 2'900'000; columnUnit == "serial" && number.value >= 0 && number.value < lastDay)
+        return fromWall(row, role, spreadsheetTime(number.value));
     const auto secondsEach = convertUnit(1, number.unit.empty() ? columnUnit : number.unit, "s");
     if (!secondsEach) {
         for (const double perSecond : {1.0, 1e3, 1e6, 1e9})
             if (isUnixSeconds(number.value / perSecond))
                 return Time(fromSeconds(number.value / perSecond));
         ask(IngestQuestion::Topic::Map, row, role,
-            "is a number without a unit (time=COLUMN:s, or ms, min, h or d, counted from the start)");
+            "is a number without a unit (time=COLUMN:s, or ms, min, h or d, counted from the start; "
+"time=COLUMN:serial for a spreadsheet's dates)");
     }
     const double seconds = number.value * *secondsEach;
-    if (isUnixSeconds(seconds))
+    if (isUnixSeconds(seconds) && *secondsEach <= 1)
         return Time(fromSeconds(seconds));
     if (std::abs(seconds) >= 1e9)
         throw Error(fmt::format("the time {} is too large for its unit", quotedCell(textOf(row, role))));

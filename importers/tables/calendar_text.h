@@ -18,6 +18,12 @@ struct CalendarTime {
     bool dependsOnOrder = false; ///< The date is like 01/02/2024.
 };
 
+/// A spreadsheet keeps a time as a number of days.
+inline WallTime spreadsheetTime(double days)
+{
+    return std::chrono::local_days(std::chrono::December / 30 / 1899) + fromSeconds(days * 86'400);
+}
+
 /// ISO 8601 and the spellings that tools use besides: 2024/01/31, 31/01/2024, 1/31/2024, 31.01.2024,
 /// 31 Jan 2024 and Jan 31, 2024, with an optional time, AM or PM, and offset. Empty for anything else.
 std::optional<CalendarTime> parseCalendarText(std::string_view text, DateOrder order);

@@ -16,7 +16,7 @@ std::string plainText(std::string_view cell)
         cell.remove_prefix(1); // What keeps a spreadsheet from running it, as in csvCell.
     const auto isPrintableAscii = [](char letter) { return letter >= ' ' && letter <= '~'; };
     if (std::ranges::all_of(cell, isPrintableAscii) && cell.find("  ") == std::string_view::npos)
-        return std::string(cell);
+        return std::string(trimmed(cell));
     static const QRegularExpression unprintable(R"(\x1b\[[0-9;]*m|\p{Cc})");
     const QString text = QString::fromUtf8(cell.data(), std::ssize(cell));
     return text.simplified().remove(unprintable).trimmed().normalized(QString::NormalizationForm_C).toStdString();
@@ -71,12 +71,14 @@ bool isBlankValue(std::string_view cell)
 
 ColumnName splitColumnName(std::string_view header)
 {
-    const auto opening = header.ends_with(')')   ? header.rfind('(')
-                         : header.ends_with(']') ? header.rfind('[')
-                                                 : std::string_view::npos;
-    if (opening == std::string_view::npos)
-        return {header, {}};
-    return {trimmed(header.substr(0, opening)), trimmed(header.substr(opening + 1, header.size() - opening - 2))};
+    constexpr std::array<std::array<std::string_view, 2>, 3> brackets{{{"(", ")"}, {"[", "]"}, {"（", "）"}}};
+    for (const auto& [open, close] : brackets) {
+        if (const auto at = header.rfind(open); header.ends_with(close) && at != std::string_view::npos) {
+            header.remove_suffix(close.size());
+            return {trimmed(header.substr(0, at)), trimmed(header.substr(at + open.size()))};
+        }
+    }
+    return {header, {}};
 }
 
 } // namespace rhodes

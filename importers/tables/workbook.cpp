@@ -1,8 +1,8 @@
 #include "importers/tables/workbook.h"
 
+#include "importers/tables/calendar_text.h"
 #include "twin/core/error.h"
 #include "twin/core/text.h"
-#include "twin/core/time.h"
 
 #include <QRegularExpression>
 #include <QXmlStreamReader>
@@ -163,7 +163,7 @@ private:
         });
         const bool isWorkbook = m_archive.forEachElement("xl/workbook.xml", [&](QXmlStreamReader& xml) {
             if (const QString flag = attribute(xml, u"date1904"); flag == "1" || flag == "true")
-                m_dayZero = std::chrono::sys_days(std::chrono::January / 1 / 1904);
+                m_firstDay = 1462; // From 1904, where others count from 1900.
             if (xml.name() == u"sheet") {
                 m_names.push_back(attribute(xml, u"name").toStdString());
                 m_paths.push_back(targets[attribute(xml, u"id")]);
@@ -203,7 +203,7 @@ private:
             return fmt::format("{:.12g} %", *number * 100);
         if (constexpr double lastDay = 2'900'000; style == NumberStyle::Plain || *number < 0 || *number > lastDay)
             return content;
-        std::string time = formatTime(m_dayZero + fromSeconds(*number * 86'400));
+        std::string time = formatTime(Time(spreadsheetTime(*number + m_firstDay).time_since_epoch()));
         time.pop_back(); // A sheet has no zone.
         if (*number < 1)
             return time.substr(time.find('T') + 1);
@@ -215,7 +215,7 @@ private:
     std::vector<QString> m_paths;
     std::vector<std::string> m_texts;
     std::vector<NumberStyle> m_styles;
-    Time m_dayZero = std::chrono::sys_days(std::chrono::December / 30 / 1899);
+    double m_firstDay = 0;
 };
 
 } // namespace

@@ -83,6 +83,28 @@ private Q_SLOTS:
         QCOMPARE(scratch.run({"ingest", "t.csv", "-o", "t.csv", "--tz", "UTC"}).exitCode, 2);
     }
 
+    void replaysThePublicFaultTrace()
+    {
+        const std::string file = sharedData("faults/fault_trace.json");
+        SKIP_WITHOUT(file);
+        const Scratch scratch;
+        QCOMPARE(scratch.run({"ingest", file.c_str(), "--start", "2024-03-30T00:00:00Z", "-o", "t.rhodes"}).exitCode, 0);
+        for (const auto& [time, down] : {std::pair{"+50d", 11}, {"+100d", 23}, {"+200d", 8}, {"2025-01-24", 4}})
+            QCOMPARE(scratch.run({"query", "t.rhodes", "--metric", "server.health", "--at", time}).out.count(",down,measured"), down);
+        QCOMPARE(scratch.run({"events", "t.rhodes"}).lines().size(), 1 + 1168);
+    }
+
+    void correctsAClockAndListsJobsOnTheirNodes()
+    {
+        const Scratch scratch;
+        scratch.write("jobs.txt", "JobID|Start|NodeList\n7|1710504000|n[1-2]\n8|1710504060|n3\n");
+        QCOMPARE(scratch.run({"ingest", "--clock-offset", "-1s", "jobs.txt", "-o", "t.rhodes"}).exitCode, 0);
+        QCOMPARE(scratch.run({"ingest", "--clock-offset", "jobs.txt=+1m30s", "-o", "t.rhodes"}).exitCode, 0);
+        VERIFY_CONTAINS(scratch.run({"info", "t.rhodes"}).out, "jobs.txt (measured, clock offset +90s)");
+        QCOMPARE(scratch.run({"events", "t.rhodes", "--under", "n2"}).lines().mid(1),
+                 QStringList("1,2024-03-15T12:01:30Z,jobs/7,job_started,info,,started on 2 nodes"));
+    }
+
     void ingestsItsOwnOutput()
     {
         const Scratch scratch;

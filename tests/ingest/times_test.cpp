@@ -31,6 +31,7 @@ private Q_SLOTS:
               "1710527400000000000", "+66600s"})
             QTest::newRow(time) << time << "";
         QTest::newRow("hours from the start") << "18.5" << "time=time:h";
+        QTest::newRow("spreadsheet's days") << "45366.6041666667" << "time=time:serial";
     }
 
     void readsEverySpelling()

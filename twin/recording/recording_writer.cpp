@@ -149,7 +149,6 @@ struct RecordingWriter::Session {
     MetricsPtr metricsOfFrames;
     std::map<SourceId, TimeRange> framesDuring;
     std::map<std::pair<SourceId, MetricId>, ColumnRecorder> recorders;
-    std::vector<double> workerScratch;
     std::optional<PyramidKeeper> pyramids{std::in_place, *store};
     std::optional<Worker> worker{std::in_place};
 };
@@ -352,8 +351,7 @@ void RecordingWriter::addFrame(SourceId source, const FramePtr& frame)
     }
     session.worker->post([&session, frame, offset, finished = std::move(finished), recorded = std::move(recorded)] {
         for (const auto& [recorder, metric] : recorded)
-            recorder->addToPyramids(frame->sitePtr(), frame->time() + offset, frame->column(metric),
-                                    session.workerScratch);
+            recorder->addToPyramids(frame->sitePtr(), frame->time() + offset, frame->column(metric));
         for (const TileKey tile : finished)
             session.store->writeTile(tile);
         if (session.budgetBytes && !finished.empty())

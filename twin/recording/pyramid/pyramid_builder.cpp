@@ -137,44 +137,48 @@ void PyramidBuilder::setSite(const SitePtr& site, Time from)
     std::map<ObjectId, std::uint32_t> known;
     for (std::uint32_t index = 0; index < objects.size(); ++index) {
         const ObjectId parent = site->parent(objects[index]);
-        if (index == 0 || parent != site->parent(objects[index - 1]))
+        if (index % chunkSize == 0 || parent != site->parent(objects[index - 1]))
             m_runs.push_back({{index, 0}, groupOf(parent, known, from)});
         ++m_runs.back().values.count;
     }
 }
 
-void PyramidBuilder::rollUp(std::span<const double> values)
+void PyramidBuilder::rollUp(Chunks chunks)
 {
     m_parts.assign(m_groups.size(), {});
     for (const Run& run : m_runs) {
-        if (run.values.first >= values.size())
+        if (run.values.first / chunkSize >= chunks.size())
             break;
-        const std::size_t count = std::min<std::size_t>(run.values.count, values.size() - run.values.first);
-        m_rule.add(m_parts[run.group], m_rule.reduce(values.subspan(run.values.first, count)));
+        const std::span<const double> chunk = chunks[run.values.first / chunkSize];
+        if (const std::size_t first = run.values.first % chunkSize; first < chunk.size())
+            m_rule.add(m_parts[run.group], m_rule.reduce(chunk.subspan(first, std::min<std::size_t>(run.values.count, chunk.size() - first))));
     }
     for (std::size_t group = m_groups.size(); group-- > 1;)
         m_rule.add(m_parts[m_groups[group].parent], m_parts[group]);
 }
 
-void PyramidBuilder::addOwn(BucketSums& sums, std::span<const double> values, Duration held) const
+void PyramidBuilder::addOwn(BucketSums& sums, Chunks chunks, Duration held) const
 {
     const std::vector<std::uint32_t>& serials = m_site->data().keys[m_metric.kind].serials;
-    if (serials.empty()) {
-        sums.add(0, values, held);
-        return;
+    const std::size_t count = m_site->count(m_metric.kind);
+    for (std::size_t first = 0; first < std::min(count, chunks.size() * chunkSize); first += chunkSize) {
+        const std::span<const double> chunk = chunks[first / chunkSize];
+        const auto values = chunk.first(std::min(chunk.size(), count - first));
+        if (serials.empty())
+            sums.add(first, values, held);
+        for (std::size_t index = 0; !serials.empty() && index < values.size(); ++index)
+            sums.add(serials[first + index], {values[index], values[index], values[index], 1}, held);
     }
-    for (std::size_t index = 0; index < values.size(); ++index)
-        sums.add(serials[index], {values[index], values[index], values[index], 1}, held);
 }
 
-void PyramidBuilder::add(const SitePtr& site, TimeRange during, std::span<const double> values)
+void PyramidBuilder::add(const SitePtr& site, TimeRange during, Chunks chunks)
 {
     if (site != m_site)
         setSite(site, during.from);
-    values = values.first(std::min<std::size_t>(values.size(), site->count(m_metric.kind)));
-    if (std::ranges::all_of(values, [](double value) { return std::isnan(value); }))
+    const auto isMissing = [](double value) { return std::isnan(value); };
+    if (std::ranges::all_of(chunks, [&](auto values) { return std::ranges::all_of(values, isMissing); }))
         return;
-    rollUp(values);
+    rollUp(chunks);
     for (auto& [kind, growing] : m_growing) {
         const Duration width = growing.pyramid.finestWidth;
         if (during.from < growing.pyramid.until && during.to <= growing.pyramid.until)
@@ -185,7 +189,7 @@ void PyramidBuilder::add(const SitePtr& site, TimeRange during, std::span<const 
                 closeBucket(growing, bucketStart(from, width));
             const Duration held = std::min(during.to, growing.pyramid.until + width) - from;
             if (kind == m_metric.kind)
-                addOwn(growing.sums, values, held);
+                addOwn(growing.sums, chunks, held);
             for (const std::uint32_t group : growing.groups)
                 growing.sums.add(m_groups[group].serial, m_rule.toBucket(m_parts[group], m_groups[group].total), held);
             from += held;
@@ -248,11 +252,15 @@ void extendPyramids(Store& store, const Contents& contents, MetricId metric, Tim
     if (!step || (span.to < contents.span->to && span.length() < 2 * widest))
         return;
     PyramidBuilder builder(store, metric, definition, *step);
+    std::vector<std::span<const double>> chunks;
     for (const Era& era : contents.eras(span)) {
         const Selection all(serialsUnder(*era.site, definition.kind));
         replayHeldValues(store, contents, metric, all, era.during, *step * 2, [&](TimeRange during, auto values) {
             progress.advance(toSeconds(during.from - span.from) / toSeconds(span.length()));
-            builder.add(era.site, during, values);
+            chunks.clear();
+            for (; !values.empty(); values = values.subspan(chunks.back().size()))
+                chunks.push_back(values.first(std::min<std::size_t>(values.size(), chunkSize)));
+            builder.add(era.site, during, chunks);
         });
     }
 }

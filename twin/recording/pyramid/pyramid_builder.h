@@ -11,8 +11,9 @@ public:
     /// if there are any, and passes over the time that each has already.
     PyramidBuilder(Store& store, MetricId id, const Metric& metric, Duration step);
 
-    /// `values` are by index in the site, and may stop short.
-    void add(const SitePtr& site, TimeRange during, std::span<const double> values);
+    /// The values by index in the site, as the chunks of a column have them. Any chunk may stop short.
+    using Chunks = std::span<const std::span<const double>>;
+    void add(const SitePtr& site, TimeRange during, Chunks chunks);
 
 private:
     /// An object with some of the metric's kind beneath it.
@@ -21,7 +22,7 @@ private:
         std::uint32_t parent = 0; ///< The root is its own.
         std::uint32_t total = 0;
     };
-    /// Adjacent values whose nearest group is the same.
+    /// Adjacent values of one chunk whose nearest group is the same.
     struct Run {
         Range values;
         std::uint32_t group = 0;
@@ -36,8 +37,8 @@ private:
     void setSite(const SitePtr& site, Time from);
     std::uint32_t groupOf(ObjectId object, std::map<ObjectId, std::uint32_t>& known, Time from);
     Growing& growing(Kind kind, Time from);
-    void rollUp(std::span<const double> values);
-    void addOwn(BucketSums& sums, std::span<const double> values, Duration held) const;
+    void rollUp(Chunks chunks);
+    void addOwn(BucketSums& sums, Chunks chunks, Duration held) const;
     void closeBucket(Growing& growing, Time until);
     void combine(const Growing& growing, int level, Time from);
 

@@ -13,17 +13,6 @@ std::uint32_t rowsInTile(std::size_t seriesCount)
     return std::uint32_t(std::clamp<std::size_t>(32 * blockSize / seriesCount, 32, 1024));
 }
 
-void flatten(const Column& column, std::vector<double>& values)
-{
-    values.clear();
-    for (std::size_t chunk = 0; chunk < column.chunks().size(); ++chunk) {
-        if (const ChunkPtr& part = column.chunks()[chunk]) {
-            values.resize(chunk * chunkSize, missingValue);
-            values.insert(values.end(), part->values().begin(), part->values().end());
-        }
-    }
-}
-
 } // namespace
 
 ColumnRecorder::ColumnRecorder(Store& store, SourceId source, MetricId id, const Metric& metric,
@@ -112,13 +101,15 @@ void ColumnRecorder::finishTiles(std::vector<TileKey>& finished)
     }
 }
 
-void ColumnRecorder::addToPyramids(const SitePtr& site, Time time, const Column& column, std::vector<double>& scratch)
+void ColumnRecorder::addToPyramids(const SitePtr& site, Time time, const Column& column)
 {
     if (!m_pyramids)
         return;
     if (m_heldSite) {
-        flatten(m_held, scratch);
-        m_pyramids->add(m_heldSite, {m_heldDuring.from, std::min(time, m_heldDuring.to)}, scratch);
+        std::vector<std::span<const double>> chunks;
+        for (const ChunkPtr& chunk : m_held.chunks())
+            chunks.push_back(chunk ? chunk->values() : std::span<const double>());
+        m_pyramids->add(m_heldSite, {m_heldDuring.from, std::min(time, m_heldDuring.to)}, chunks);
     }
     m_heldSite = site;
     m_held = column;

@@ -16,7 +16,7 @@ public:
     void finishTiles(std::vector<TileKey>& finished);
 
     /// Shares nothing with addRows, so it may run on another thread.
-    void addToPyramids(const SitePtr& site, Time time, const Column& column, std::vector<double>& scratch);
+    void addToPyramids(const SitePtr& site, Time time, const Column& column);
 
 private:
     /// The open tile of one block.
