@@ -86,7 +86,7 @@ Camera homeView(const Scene& scene, glm::ivec2 size)
     for (const glm::vec3 point : points)
         racks.include({point, point});
     for (const glm::vec3 point : outskirts)
-        points.push_back(glm::mix(glm::clamp(point, racks.low, racks.high), point, 0.4F));
+        points.push_back(glm::mix(glm::clamp(point, racks.low, racks.high), point, 0.3F));
     size = glm::max(size, 1);
     return tightened(Camera{.yaw = 0.42F, .pitch = 0.66F, .fieldOfView = 0.42F}.fitted(scene.box(rootObject), size),
                      points, size);

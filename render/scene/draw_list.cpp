@@ -162,7 +162,10 @@ private:
         for (const Wall& wall : room.walls) {
             // A wall sinks as the eye comes round to its outside, so that it never hides the room.
             const glm::vec3 eye = toInner(wall.box, m_eye);
-            const float rise = isInside ? 1 : glm::smoothstep(0.02F, 0.2F, -eye.y / glm::length(eye));
+            // It sinks too for a close look at what stands behind it.
+            const float inTheWay = glm::smoothstep(0.0F, 2.0F, toInner(wall.box, m_view.camera.target).y) *
+                                   (1 - glm::smoothstep(25.0F, 60.0F, m_view.camera.spanMetres()));
+            const float rise = isInside ? 1 : glm::smoothstep(0.02F, 0.2F, -eye.y / glm::length(eye)) * (1 - inTheWay);
             if (rise == 0 || (!isInside && !wall.isOuter && object != m_top))
                 continue;
             Box placement = unscaled(wall.box);
@@ -214,14 +217,20 @@ private:
     /// From the air, overhead runs would hide the racks, so they slim down. Before they shimmer, they thin away.
     void addRun(ObjectId run, const Box& box, float scale)
     {
-        const bool hidesRacks = m_view.layers.it && run != m_top && box.base.z > 0;
-        const bool isOverRacks = hidesRacks && m_site.kind(run) == Kind::Busway;
-        const float slim = hidesRacks ? glm::mix(std::min(0.34F + scale / 400, 0.45F), 1.0F, m_list.indoors) : 1;
-        const float leastScale = isOverRacks ? 28 : (m_view.layers.it ? 3 : 0.8F);
-        const float girth = slim * glm::smoothstep(leastScale, 2 * leastScale, scale);
+        const Kind kind = m_site.kind(run);
+        const bool isAmongRacks = m_view.layers.it && run != m_top;
+        const float leastScale = !isAmongRacks ? 0.8F : (kind == Kind::Tray ? 3.5F : (kind == Kind::Loop ? 13 : 28));
+        float girth = glm::smoothstep(leastScale, 2 * leastScale, scale);
+        Detail detail = fittingDetail(scale * m_finery);
+        if (isAmongRacks && kind == Kind::Tray && scale < 20) {
+            detail = Detail::Far;
+            girth *= std::clamp(1.6F / (scale * box.size.y), 0.36F, 1.0F);
+        } else if (isAmongRacks && kind != Kind::Loop) {
+            girth *= glm::mix(std::min(0.3F + scale / 400, 0.45F), 1.0F, m_list.indoors);
+            detail = fittingDetail(scale * girth * m_finery);
+        }
         if (girth < 0.1F)
             return;
-        const Detail detail = scale < 14 ? Detail::Far : fittingDetail(scale * girth * m_finery);
         const Box placement{box.toOuter({0, 0, box.size.z * (1 - girth) / 2}), {1, girth, girth}, box.xAxis};
         add(lookOf(run).alone, detail, placement, run, Shows::Itself);
     }

@@ -200,6 +200,17 @@ void Builder::beam(glm::vec3 from, glm::vec3 to, float thickness, Colour colour)
     pipe(from, to, thickness * 0.6F, 4, {colour});
 }
 
+void Builder::softLine(glm::vec3 from, glm::vec3 to, float halfWidth, const Surface& surface)
+{
+    const glm::vec3 aside = perpendicularTo(unit(to - from)) * halfWidth;
+    const Surface clear = Surface{Colour{0, 0, 0, 0}}.painted(surface.paint);
+    for (const glm::vec3 end : {from, to}) {
+        for (const float side : {-1.0F, 0.0F, 1.0F})
+            vertex(end + aside * side, {0, 0, 1}, side == 0 ? surface : clear);
+    }
+    joinRings(3);
+}
+
 void Builder::contactShade(glm::vec2 low, glm::vec2 high, float reachMetres, float z)
 {
     for (const bool isInner : {false, true}) {

@@ -27,8 +27,12 @@ void buildTray(Builder& builder, const Blueprint& tray, Detail detail)
 {
     const glm::vec3 low = tray.low();
     const glm::vec3 high = tray.high();
-    if (detail < Detail::Near) {
-        const Colour colour = detail == Detail::Far ? rgb(0x6F6844) : rgb(0x7A724A);
+    if (detail == Detail::Far) {
+        builder.softLine(tray.at(-0.5F, 0, 0.5F), tray.at(0.5F, 0, 0.5F), tray.size.y, body({translucent(hue::tray, 0.5F)}));
+        return;
+    }
+    if (detail == Detail::Middle) {
+        const Colour colour = shaded(hue::tray, 0.78F);
         builder.hungBox(low, high, body({colour, shaded(colour, 1.2F), {0, 0}, {0, 0.07F}}));
         return;
     }
