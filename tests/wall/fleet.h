@@ -5,6 +5,7 @@
 #include "importers/feeds/data_feed.h"
 
 #include <atomic>
+#include <random>
 
 namespace rhodes::test {
 
@@ -15,6 +16,7 @@ struct Fleet {
     std::atomic<Time> reported{};
     std::atomic<bool> isSilent = false;
     std::atomic<std::uint32_t> hotHostCount = 0; ///< The first ones.
+    std::minstd_rand noise{hostCount};
 
     LiveOptions optionsFor(const std::filesystem::path& folder)
     {
@@ -42,13 +44,12 @@ struct Fleet {
     void report(Intake& intake, Time time)
     {
         std::vector<KeyedSample> samples;
-        const auto wobble = std::uint32_t(time.time_since_epoch() / std::chrono::seconds(10));
         for (std::uint32_t gpu = 0; gpu < 8 * hostCount && !isSilent; ++gpu) {
             const ObjectKey key = intake.find(Kind::Gpu, {{"gpu-" + std::to_string(gpu / 8)}, gpu % 8}).value();
             const double warmth = gpu / 8 < hotHostCount ? 95 : 60 + gpu % 3;
             samples.push_back({builtinMetric("gpu.temperature"), key, time, warmth});
             samples.push_back(
-                {builtinMetric("gpu.power"), key, time, 600.0 + (gpu + wobble) * 2654435761U % 4001 / 100.0});
+                {builtinMetric("gpu.power"), key, time, 600 + double(noise() % 4000) / 100});
         }
         if (!samples.empty())
             intake.pour(samples);

@@ -51,6 +51,10 @@ Day runDay(test::Fleet& fleet, const Wall& wall)
         fleet.isSilent = minute / 20 == 40;
         const Time next = fleet.now = fleet.now.load() + 1min;
         waitUntil([&] { return fleet.reported.load() == next; });
+        // The alarms skip frames that come too fast, and would miss whole incidents.
+        const AlarmListPtr& alarms = wall.workspace().alarms().list();
+        if (minute % 5 == 4 && !fleet.isSilent)
+            waitUntil([&] { return alarms && alarms->time >= next; });
     }
     return {residentMb(), 1000.0 * double(std::clock() - start) / CLOCKS_PER_SEC / std::max(pictures, 1)};
 }
@@ -62,6 +66,7 @@ bool runWeek(const char* folder)
     Workspace workspace;
     LiveOptions options = fleet.optionsFor(folder);
     options.budgetBytes = 4'000'000;
+    options.updateEvery = 10ms;
     workspace.openLive(options);
     waitUntil([&] { return workspace.isOpen(); });
     fleet.feed(workspace);
