@@ -48,8 +48,7 @@ struct Fleet {
             const ObjectKey key = intake.find(Kind::Gpu, {{"gpu-" + std::to_string(gpu / 8)}, gpu % 8}).value();
             const double warmth = gpu / 8 < hotHostCount ? 95 : 60 + gpu % 3;
             samples.push_back({builtinMetric("gpu.temperature"), key, time, warmth});
-            samples.push_back(
-                {builtinMetric("gpu.power"), key, time, 600 + double(noise() % 4000) / 100});
+            samples.push_back({builtinMetric("gpu.power"), key, time, 600 + double(noise() % 4000) / 100});
         }
         if (!samples.empty())
             intake.pour(samples);

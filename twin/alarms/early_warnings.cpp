@@ -151,7 +151,8 @@ public:
             const double room = sign * (m_limits.at(frame.site(), index) - value);
             const double change = sign * (value - m_past[1].second.at(index).value);
             // An alarm stays until the limit is twice as far off as it had to be.
-            if (!(room > 0 && change * 2 * horizonSeconds > room * toSeconds(stretch)))
+            const bool isNear = room > 0 && change * 2 * horizonSeconds > room * toSeconds(stretch);
+            if (!isNear)
                 return;
             const double recent = sign * ratePerSecond(1, index);
             const double earlier = sign * ratePerSecond(0, index);

@@ -1,6 +1,6 @@
 #include "twin/alarms/grouping.h"
 
-#include "twin/causes/blame.h"
+#include "twin/alarms/attribution.h"
 #include "twin/core/text.h"
 #include "twin/site/route.h"
 
@@ -13,162 +13,32 @@
 namespace rhodes {
 namespace {
 
-struct Member {
-    std::uint32_t watch = 0;
-    ObjectId object;
-    const Condition* condition = nullptr;
-
-    Time since() const { return condition->since; }
-    bool hasEnded() const { return condition->until != Time::max(); }
-};
-
 /// How many conditions of each watch.
 using Tally = std::map<std::uint32_t, std::uint32_t>;
 
-struct Root : Member {
+struct Root : Symptom {
     const Tally* beneath = nullptr;
     bool isMaintained = false;
 };
 
-/// Works out which conditions follow from others.
-class Attribution {
-public:
-    Attribution(const Frame& frame, std::span<const Watch> watches, std::span<const ObjectId> maintained,
-                CableRouter* router)
-        : m_site(frame.site()), m_watches(watches), m_maintained(maintained), m_faults(gatherFaults()),
-          m_blame(
-              m_site, m_faults, [&frame](ObjectId reserve) { return isSupplying(frame, reserve); }, router),
-          m_rootOf(m_faults.size()), m_beneath(m_faults.size())
-    {
+/// The conditions that follow from no other. They point into `beneath`, which has a tally for each fault.
+std::vector<Root> rootsOf(Attribution& attribution, std::vector<Tally>& beneath)
+{
+    const auto faults = attribution.faults();
+    std::vector<Root> found;
+    attribution.forEachRaised([&](const Symptom& member) {
+        const auto root = attribution.rootOf(member);
+        if (root && faults[*root].condition != member.condition)
+            ++beneath[*root][member.watch];
+        else
+            found.push_back({member, root ? &beneath[*root] : nullptr, attribution.isMaintained(member.object)});
+    });
+    for (std::size_t fault = 0; fault < faults.size(); ++fault) {
+        if (faults[fault].hasEnded() && !beneath[fault].empty())
+            found.push_back({faults[fault], &beneath[fault], attribution.isMaintained(faults[fault].object)});
     }
-
-    /// The conditions that follow from no other. They point into this object.
-    std::vector<Root> roots()
-    {
-        std::vector<Root> found;
-        forEachRaised([&](const Member& member) {
-            const auto own = faultOn(member.object);
-            const bool isFault = own && m_members[*own].condition == member.condition;
-            const auto cause = isFault ? own : causeOf(member);
-            const auto root = cause ? std::optional(rootOf(*cause)) : std::nullopt;
-            if (root && m_members[*root].condition != member.condition)
-                ++m_beneath[*root][member.watch];
-            else
-                found.push_back({member, root ? &m_beneath[*root] : nullptr, isMaintained(member.object)});
-        });
-        for (std::size_t fault = 0; fault < m_members.size(); ++fault) {
-            if (m_members[fault].hasEnded() && !m_beneath[fault].empty())
-                found.push_back({m_members[fault], &m_beneath[fault], isMaintained(m_members[fault].object)});
-        }
-        return found;
-    }
-
-private:
-    const Rule& ruleOf(const Member& member) const { return m_watches[member.watch].rule(); }
-
-    Member memberOf(std::uint32_t watch, const Condition& condition) const
-    {
-        return {watch, m_site.objects(m_watches[watch].rule().kind)[condition.index], &condition};
-    }
-
-    void forEachRaised(const std::function<void(const Member&)>& visit) const
-    {
-        for (std::uint32_t watch = 0; watch < m_watches.size(); ++watch) {
-            for (const Condition& condition : m_watches[watch].conditions()) {
-                if (condition.isRaised)
-                    visit(memberOf(watch, condition));
-            }
-        }
-    }
-
-    /// For each object, the worst that stands, or else the last that ended.
-    std::vector<Fault> gatherFaults()
-    {
-        forEachRaised([&](const Member& member) {
-            if (ruleOf(member).effect != Effect::None)
-                m_members.push_back(member);
-        });
-        for (std::uint32_t watch = 0; watch < m_watches.size(); ++watch) {
-            for (const Condition& ended : m_watches[watch].ended())
-                m_members.push_back(memberOf(watch, ended));
-        }
-        std::ranges::sort(m_members, {}, [&](const Member& member) {
-            return std::tuple(member.object, Time::max() - member.condition->until, -int(ruleOf(member).effect),
-                              member.watch);
-        });
-        std::vector<Fault> faults;
-        for (const Member& member : m_members) {
-            if (faults.empty() || faults.back().object != member.object)
-                faults.push_back(
-                    {member.object, ruleOf(member).effect == Effect::Stops, member.since(), member.condition->until});
-            else if (member.condition->until >= faults.back().since)
-                faults.back().ailingSince = std::min(faults.back().ailingSince, member.since());
-        }
-        m_members.erase(std::ranges::unique(m_members, {}, &Member::object).begin(), m_members.end());
-        return faults;
-    }
-
-    Blame::FaultIndex faultOn(ObjectId object) const
-    {
-        const auto found = std::ranges::lower_bound(m_members, object, {}, &Member::object);
-        if (found == m_members.end() || found->object != object)
-            return {};
-        return std::uint32_t(found - m_members.begin());
-    }
-
-    bool isMaintained(ObjectId object) const
-    {
-        return std::ranges::any_of(m_maintained, [&](ObjectId place) { return m_site.contains(place, object); });
-    }
-
-    Blame::FaultIndex causeOf(const Member& member)
-    {
-        const Rule& rule = ruleOf(member);
-        // Work on a feed is expected to cost redundancy and links, but not the racks behind it.
-        const bool mustShow =
-            rule.priority <= Priority::High && rule.test != Rule::Test::Redundancy && !isMaintained(member.object);
-        const auto fits = [&](Blame::FaultIndex fault, bool byStrain) {
-            return fault && m_members[*fault].condition != member.condition &&
-                   m_faults[*fault].couldCause(member.since(), byStrain) &&
-                   !(mustShow && isMaintained(m_members[rootOf(*fault)].object));
-        };
-        if (const auto fault = m_blame.cutOffBy(member.object); fits(fault, false))
-            return fault;
-        // An object has one alarm, for the worst that is wrong with it.
-        if (const auto own = faultOn(member.object);
-            own && m_members[*own].condition != member.condition && member.since() <= m_faults[*own].until)
-            return own;
-        // What strains a whole hall would not pick on one GPU.
-        constexpr std::size_t fewestFromAfar = 4;
-        const bool isLone = rule.kind == Kind::Gpu && m_watches[member.watch].conditions().size() < fewestFromAfar;
-        const ObjectId reach = isLone ? m_site.enclosing(member.object, Kind::Rack).value_or(rootObject) : rootObject;
-        for (const Reliance way : rule.follows) {
-            const auto fault = m_blame.strainedBy(member.object, way);
-            if (fits(fault, true) && m_site.contains(reach, m_faults[*fault].object))
-                return fault;
-        }
-        return {};
-    }
-
-    std::uint32_t rootOf(std::uint32_t fault)
-    {
-        if (!m_rootOf[fault]) {
-            m_rootOf[fault] = fault; // Which ends a ring of causes.
-            if (const auto cause = causeOf(m_members[fault]))
-                m_rootOf[fault] = rootOf(*cause);
-        }
-        return *m_rootOf[fault];
-    }
-
-    const Site& m_site;
-    std::span<const Watch> m_watches;
-    std::span<const ObjectId> m_maintained;
-    std::vector<Member> m_members; ///< Of each fault, in order of object.
-    std::vector<Fault> m_faults;
-    Blame m_blame;
-    std::vector<Blame::FaultIndex> m_rootOf;
-    std::vector<Tally> m_beneath;
-};
+    return found;
+}
 
 using Cluster = std::span<const Root>;
 
@@ -227,7 +97,8 @@ std::string sharedNote(const Site& site, const Rule& rule, Cluster cluster, Obje
 {
     const bool isLink = rule.kind == Kind::Link;
     const bool isMost = 2 * cluster.size() >= site.under(place, rule.kind).count;
-    if (cluster.size() < 3 || !(isLink || (isMost && !site.enclosing(place, Kind::Rack))))
+    const bool isTelling = isLink || (isMost && !site.enclosing(place, Kind::Rack));
+    if (cluster.size() < 3 || !isTelling)
         return {};
     std::vector<ObjectId> objects;
     std::ranges::transform(cluster, std::back_inserter(objects), &Root::object);
@@ -308,13 +179,12 @@ std::vector<Finding> Grouping::find(const Frame& frame, std::span<const Watch> w
                                     std::span<const ObjectId> maintained)
 {
     const Site& site = frame.site();
-    const bool isTrayCut = std::ranges::any_of(watches, [](const Watch& watch) {
-        return watch.rule().kind == Kind::Tray && !(watch.conditions().empty() && watch.ended().empty());
-    });
+    const bool isTrayCut = isTrayAtFault(watches);
     if (std::exchange(m_routedSite, isTrayCut ? frame.sitePtr() : nullptr) != m_routedSite)
         m_router = isTrayCut ? std::make_shared<CableRouter>(m_routedSite) : nullptr;
     Attribution attribution(frame, watches, maintained, m_router.get());
-    std::vector<Root> roots = attribution.roots();
+    std::vector<Tally> beneath(attribution.faults().size());
+    std::vector<Root> roots = rootsOf(attribution, beneath);
     std::vector<Finding> findings;
     std::vector<Group> groups;
     for (const Cluster cluster : clustersOf(site, roots)) {
