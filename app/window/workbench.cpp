@@ -10,6 +10,7 @@
 #include "app/window/parts/widgets.h"
 #include "app/window/timeline/timeline.h"
 #include "app/window/timeline/track.h"
+#include "app/window/viewport/stage.h"
 #include "app/window/viewport/viewport.h"
 
 #include <QSettings>
@@ -59,6 +60,8 @@ Workbench::Workbench(Workspace& workspace)
 
     connect(&m_timeline->track(), &Track::noteClicked, m_notes, &NoteCommands::visit);
     connect(&m_timeline->track(), &Track::noteDoubleClicked, m_notes, &NoteCommands::edit);
+
+    connect(&m_viewport->stage().navigator(), &Navigator::moved, &workspace, &Workspace::noteCameraMoved);
 
     addSwitch("tree", tr("Tree"), m_browser);
     addSwitch("inspector", tr("Inspector"), m_inspector);

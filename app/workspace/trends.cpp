@@ -2,29 +2,75 @@
 
 #include "app/workspace/workspace.h"
 
+#include "twin/recording/times.h"
+
+#include <bit>
+
 namespace rhodes {
+
+namespace {
+
+/// A width near the one wanted that stays the same while a range slides or grows, so buckets can be kept.
+Duration steadyWidth(Duration wanted, const Extent& extent)
+{
+    const Duration unit = wanted >= extent.step || extent.isElapsed() ? extent.step : Duration(1);
+    return unit * std::int64_t(std::bit_floor(std::uint64_t(std::max<std::int64_t>(1, wanted / unit))));
+}
+
+/// `old` from `from` on, up to where `tail` takes over. Empty where the two do not fit together.
+std::optional<Trend> spliced(const Trend& old, const Trend& tail, Time from)
+{
+    const std::int64_t first = (from - old.from) / old.width;
+    const std::int64_t end = (tail.from - old.from) / old.width;
+    if (tail.width != old.width || first < 0 || end < first || end > std::ssize(old.buckets))
+        return {};
+    Trend trend{old.rangeOf(first).from, old.width, {old.buckets.begin() + first, old.buckets.begin() + end}};
+    trend.buckets.insert(trend.buckets.end(), tail.buckets.begin(), tail.buckets.end());
+    return trend;
+}
+
+} // namespace
 
 Trends::Trends(Workspace& workspace) : m_workspace(workspace), m_inquiry(workspace.history())
 {
     connect(&workspace, &Workspace::opened, this, [this] {
-        m_wish = {};
+        m_wish = m_granted = {};
         m_trends.clear();
     });
 }
 
 void Trends::want(std::vector<Series> series, TimeRange range, std::uint32_t bucketCount)
 {
-    Wish wish{std::move(series), range, bucketCount, std::min(range.to, m_workspace.clock().extent().last)};
+    const Extent& extent = m_workspace.clock().extent();
+    const Duration width = steadyWidth(range.length() / bucketCount, extent);
+    Wish wish{
+        std::move(series), {storage::bucketStart(range.from, width), range.to}, width, std::min(range.to, extent.last)};
     if (wish == m_wish)
         return;
     m_wish = wish;
-    m_inquiry.ask([this, wish = std::move(wish)](const Recording& recording, const Progress& progress) {
+    // The past is settled, but for feeds, which can fill in gaps later.
+    const bool continues = !extent.isLive && width == m_granted.width && wish.range.from >= m_granted.range.from &&
+                           wish.dataUntil >= m_granted.dataUntil;
+    m_inquiry.ask([this, wish = std::move(wish), known = continues ? m_trends : decltype(m_trends)(),
+                   knownUntil = m_granted.dataUntil](const Recording& recording, const Progress& progress) {
         decltype(m_trends) trends;
         for (const Series& one : wish.series) {
-            trends[one] = std::make_shared<const Trend>(
-                recording.trend(one.metric, one.object, wish.range, wish.bucketCount, progress));
+            const auto readFrom = [&](Time from, Duration bucket) {
+                const std::int64_t count = (wish.range.to - from + bucket - Duration(1)) / bucket;
+                return recording.trend(one.metric, one.object, {from, from + count * bucket}, std::uint32_t(count),
+                                       progress);
+            };
+            std::optional<Trend> trend;
+            if (const auto old = known.find(one); old != known.end() && knownUntil > wish.range.from) {
+                const Duration bucket = old->second->width;
+                trend =
+                    spliced(*old->second, readFrom(storage::bucketStart(knownUntil, bucket), bucket), wish.range.from);
+            }
+            trends[one] =
+                std::make_shared<const Trend>(trend ? std::move(*trend) : readFrom(wish.range.from, wish.width));
         }
-        return [this, trends = std::move(trends)] {
+        return [this, wish, trends = std::move(trends)] {
+            m_granted = wish;
             m_trends = trends;
             Q_EMIT changed();
         };
@@ -33,7 +79,7 @@ void Trends::want(std::vector<Series> series, TimeRange range, std::uint32_t buc
 
 TimeRange Trends::wantRecent(std::vector<Series> series)
 {
-    constexpr std::uint32_t bucketCount = 64;
+    constexpr std::uint32_t bucketCount = 32;
     const Extent& extent = m_workspace.clock().extent();
     const Duration share = extent.grows ? Duration::zero() : (extent.last - extent.first) / 25;
     const Time now = m_workspace.frame()->time();

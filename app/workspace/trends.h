@@ -21,7 +21,8 @@ class Trends : public QObject {
 public:
     explicit Trends(Workspace& workspace);
 
-    /// Costs nothing where neither the wish nor the data has changed.
+    /// Gives between `bucketCount` and twice as many buckets. Only what is new is read, so it costs nothing
+    /// where neither the wish nor the data has changed.
     void want(std::vector<Series> series, TimeRange range, std::uint32_t bucketCount);
     /// For sparklines: the stretch that leads up to the frame on show. Gives that stretch.
     TimeRange wantRecent(std::vector<Series> series);
@@ -35,7 +36,7 @@ private:
     struct Wish {
         std::vector<Series> series;
         TimeRange range;
-        std::uint32_t bucketCount = 0;
+        Duration width{};
         Time dataUntil;
 
         friend bool operator==(const Wish&, const Wish&) = default;
@@ -44,6 +45,7 @@ private:
     Workspace& m_workspace;
     Inquiry m_inquiry;
     Wish m_wish;
+    Wish m_granted; ///< What `m_trends` answers.
     std::map<Series, std::shared_ptr<const Trend>> m_trends;
 };
 

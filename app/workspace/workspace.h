@@ -4,6 +4,7 @@
 #include "app/workspace/source_info.h"
 #include "twin/state/roll_up.h"
 
+#include <QDeadlineTimer>
 #include <QObject>
 
 #include <filesystem>
@@ -80,6 +81,10 @@ public:
     /// Whether the frame on show was filled for the metric. Until then it is loading, not missing.
     bool holds(MetricId metric) const;
 
+    /// While the camera moves, the picture needs the processor more than panels do.
+    void noteCameraMoved() { m_cameraRestsAt.setRemainingTime(300); }
+    bool isCameraMoving() const { return !m_cameraRestsAt.hasExpired(); }
+
     /// Empty too while the revision on show lacks the selected object.
     std::optional<ObjectId> selection() const;
     void select(std::optional<ObjectId> object);
@@ -139,6 +144,7 @@ private:
     std::shared_ptr<LiveSource> m_live;
     std::unique_ptr<LiveNews> m_liveNews;
     bool m_overlayIsChosen = false;
+    QDeadlineTimer m_cameraRestsAt;
     int m_openingOperation = 0;
     std::unique_ptr<FramePump> m_pump;
     std::unique_ptr<History> m_history;

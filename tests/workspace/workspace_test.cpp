@@ -1,4 +1,5 @@
 #include "app/workspace/operations.h"
+#include "app/workspace/trends.h"
 #include "app/workspace/workspace.h"
 #include "tests/support/incident.h"
 #include "tests/support/program.h"
@@ -82,6 +83,25 @@ private Q_SLOTS:
         QCOMPARE(workspace.markedFrame()->time(), Incident::at(300));
         workspace.clock().setMark({});
         QTRY_VERIFY(workspace.picturedFrame() == workspace.frame() && !workspace.markedFrame());
+    }
+
+    void aTrendThatGrowsIsTheSameAsOneReadWhole()
+    {
+        Workspace workspace;
+        QVERIFY(opens(workspace, m_incident));
+        const Series series{workspace.overlay(), workspace.site().key(workspace.site().resolve(Incident::server))};
+        const auto read = [&](Trends& trends, int from) {
+            QSignalSpy changed(&trends, &Trends::changed);
+            trends.want({series}, {Incident::at(from), Incident::at(from + 300)}, 30);
+            QList<double> means;
+            for (const TrendBucket& bucket : changed.wait() ? trends.find(series)->buckets : std::vector<TrendBucket>())
+                means << bucket.mean;
+            return means;
+        };
+        Trends sliding(workspace);
+        Trends whole(workspace);
+        QVERIFY(read(sliding, 105).size() >= 30);
+        QCOMPARE(read(sliding, 203), read(whole, 203));
     }
 
     void aSimulationCanBeFailedScrubbedBackAndSaved()

@@ -6,10 +6,13 @@ Panel::Panel(Workspace& workspace) : m_workspace(workspace)
 {
     setAttribute(Qt::WA_StyledBackground);
     m_rest.setSingleShot(true);
-    m_rest.setInterval(100);
     connect(&m_rest, &QTimer::timeout, this, [this] {
         if (m_refreshIsDue)
             refreshSoon();
+    });
+    connect(&workspace.clock(), &Clock::stateChanged, this, [this] {
+        if (!m_workspace.clock().isPlaying() && m_rest.remainingTime() > 100)
+            m_rest.start(0);
     });
     connect(&workspace, &Workspace::siteChanged, this, &Panel::refreshNow);
     connect(&workspace, &Workspace::selectionChanged, this, &Panel::refreshNow);
@@ -30,7 +33,7 @@ void Panel::refreshSoon()
     m_refreshIsDue = true;
     if (m_rest.isActive())
         return;
-    m_rest.start();
+    m_rest.start(!m_workspace.clock().isPlaying() ? 100 : m_workspace.isCameraMoving() ? 1000 : 250);
     refreshNow();
 }
 

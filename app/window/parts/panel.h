@@ -8,7 +8,7 @@
 namespace rhodes {
 
 /// A part of the window that shows the workspace. It works only while it is visible, and follows new
-/// frames at most ten times a second, which leaves the processor to the picture.
+/// frames only a few times a second, which leaves the processor to the picture.
 class Panel : public QWidget {
     Q_OBJECT
 public:

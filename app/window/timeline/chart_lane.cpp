@@ -27,7 +27,7 @@ ChartLane::ChartLane(Workspace& workspace, const Series& series)
 void ChartLane::want(TimeRange times, int pixels)
 {
     workspace().need(this, {m_series.metric});
-    m_trends.want({m_series}, times, std::uint32_t(std::max(16, pixels / 2)));
+    m_trends.want({m_series}, times, std::uint32_t(std::max(16, pixels / 4)));
 }
 
 void ChartLane::paint(QPainter& painter, const ChartAxes& axes) const

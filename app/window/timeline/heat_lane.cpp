@@ -81,7 +81,7 @@ void HeatLane::want(TimeRange times, int pixels)
         }
         Q_EMIT changed();
     }
-    m_trends.want(m_rows, times, std::uint32_t(std::max(16, pixels / 4)));
+    m_trends.want(m_rows, times, std::uint32_t(std::max(16, pixels / 6)));
 }
 
 void HeatLane::paint(QPainter& painter, const ChartAxes& axes) const

@@ -25,7 +25,7 @@ Track::Track(Workspace& workspace) : Panel(workspace), m_markerInquiry(workspace
     setMouseTracking(true);
     connect(&workspace.clock(), &Clock::styleChanged, this, &Track::redraw);
     connect(&workspace.clock(), &Clock::markChanged, this, qOverload<>(&QWidget::update));
-    connect(&workspace.clock(), &Clock::stateChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.clock(), &Clock::stateChanged, this, &Track::showCursors);
     connect(&workspace, &Workspace::opened, this, [this] {
         m_lanes.clear();
         m_markers.clear();
@@ -33,7 +33,6 @@ Track::Track(Workspace& workspace) : Panel(workspace), m_markerInquiry(workspace
         showAll();
     });
     connect(&workspace.clock(), &Clock::timeChanged, this, &Track::keepPlayheadInView);
-    connect(&workspace, &Workspace::frameChanged, this, qOverload<>(&QWidget::update));
 }
 
 void Track::setLanes(std::vector<Lane*> lanes)
@@ -114,7 +113,13 @@ void Track::keepPlayheadInView()
         const Time from = time - m_zoom->length() * (workspace().clock().isBackward() ? 7 : 1) / 8;
         setZoom({{from, from + m_zoom->length()}});
     }
-    update();
+    showCursors();
+}
+
+void Track::showCursors()
+{
+    if (!workspace().isCameraMoving() || !workspace().clock().isPlaying())
+        update();
 }
 
 void Track::panBy(double pixels)
@@ -128,6 +133,7 @@ void Track::refresh()
     for (Lane* lane : m_lanes)
         lane->want(axes().times, width());
     askForMarkers();
+    update();
 }
 
 void Track::askForMarkers()

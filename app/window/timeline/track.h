@@ -37,6 +37,7 @@ private:
     TimeRange wholeRange() const;
     void setZoom(std::optional<TimeRange> range);
     void keepPlayheadInView();
+    void showCursors();
     void panBy(double pixels);
     const EventMarker* markerAt(QPointF position) const;
     const Note* noteAt(QPointF position) const;

@@ -1,12 +1,15 @@
 // Times the real window: bench_window SITE FRAMES. Prints one figure a line, as NAME VALUE.
 #include "app/window/application.h"
+#include "app/window/companions/companion_pane.h"
 #include "app/window/main_window.h"
 #include "app/window/viewport/stage.h"
 #include "app/window/viewport/viewport.h"
 #include "app/window/workbench.h"
 
+#include <QAction>
 #include <QElapsedTimer>
 #include <QFile>
+#include <QLineEdit>
 #include <QRegularExpression>
 #include <QSettings>
 #include <QTemporaryDir>
@@ -24,6 +27,13 @@ void waitUntil(const std::function<bool()>& isDone)
     wake.start(5);
     while (!isDone())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+void idle(int milliseconds)
+{
+    QEventLoop loop;
+    QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
+    loop.exec();
 }
 
 double peakMegabytes()
@@ -63,6 +73,55 @@ void orbit(Workspace& workspace, Stage& stage, int frames)
     fmt::print("frames_with_new_state_percent {:.0f}\n", 100.0 * withNewState / (drawn - warmUp));
 }
 
+/// How long a user's actions keep the window's thread busy, up to the repainted panels, while the site is simulated.
+void respond(Workspace& workspace, MainWindow& window)
+{
+    const auto worstOf = [&](const char* name, const auto& cases, const auto& act) {
+        double worstMs = 0;
+        for (const auto& one : cases) {
+            QElapsedTimer clock;
+            clock.start();
+            act(one);
+            QCoreApplication::sendPostedEvents();
+            worstMs = std::max(worstMs, double(clock.nsecsElapsed()) / 1e6);
+            idle(150);
+        }
+        fmt::print("{}_ms {:.1f}\n", name, worstMs);
+    };
+    const Site& site = workspace.site();
+    std::vector<ObjectId> lineage{site.objects(Kind::Gpu).back()};
+    while (lineage.back() != rootObject)
+        lineage.push_back(site.parent(lineage.back()));
+    const QString path = QString::fromStdString(site.path(lineage.front()));
+    worstOf("search", QStringList{"g", "gpu", "rack 3 server 2", "node-1", "1", path, ""},
+            [&](const QString& text) { window.findChild<QLineEdit*>("search")->setText(text); });
+    worstOf("overlay", std::array{"gpu.load", "rack.power", "link.health", "gpu.temperature"},
+            [&](const char* metric) { workspace.setOverlay(builtinMetric(metric)); });
+    const auto select = [&](ObjectId object) { workspace.select(object); };
+    worstOf("select", lineage, select);
+    const QList<QAction*> companions = window.workbench().companions().choices();
+    worstOf("companion", companions.mid(1) << companions.first(), [&](QAction* companion) { companion->trigger(); });
+    companions[2]->trigger();
+    worstOf("select_with_diagram", lineage, select);
+    companions.first()->trigger();
+
+    // The longest wait of a timer that is always due, while a whole hall fails and the clock is scrubbed.
+    qint64 longestMs = 0;
+    QElapsedTimer sinceTick;
+    QTimer tick;
+    QObject::connect(&tick, &QTimer::timeout, [&] { longestMs = std::max(longestMs, sinceTick.restart()); });
+    sinceTick.start();
+    tick.start(1);
+    const ObjectId part = lineage[lineage.size() - 2];
+    workspace.intervene(part, 0);
+    idle(2500);
+    workspace.clock().seek(workspace.clock().extent().first);
+    idle(1000);
+    workspace.intervene(part, 1);
+    idle(1500);
+    fmt::print("longest_stall_ms {}\n", longestMs);
+}
+
 void rest(Workspace& workspace, Stage& stage)
 {
     workspace.clock().pause();
@@ -71,11 +130,6 @@ void rest(Workspace& workspace, Stage& stage)
     waitUntil([&] { return stage.isAtRest(); });
     fmt::print("rest_to_full_ms {}\n", clock.elapsed());
 
-    const auto idle = [](int milliseconds) {
-        QEventLoop loop;
-        QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
-        loop.exec();
-    };
     idle(1000);
     const std::clock_t before = std::clock();
     idle(3000);
@@ -112,5 +166,8 @@ int main(int argc, char** argv)
     waitUntil([&] { return stage.size() == wanted; });
     orbit(workspace, stage, QString(argv[2]).toInt());
     rest(workspace, stage);
+    workspace.clock().setSpeed(1);
+    workspace.clock().follow();
+    respond(workspace, window);
     fmt::print("peak_mb {:.0f}\n", peakMegabytes());
 }
