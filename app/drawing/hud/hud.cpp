@@ -145,7 +145,7 @@ void addLabels(Arrangement& arrangement, Sprites& sprites, const render::View& v
         if (const auto subject = subjectAt(view, *view.selected))
             label(*subject, Plate::Style::Selection);
     for (const Subject& alarm : alarms.first(std::min<std::size_t>(alarms.size(), mostAlarmPlates)))
-        if (alarm.severity == Severity::Critical || alarms.size() <= mostAlarmPlates)
+        if (!alarm.isHidden && (alarm.severity == Severity::Critical || alarms.size() <= mostAlarmPlates))
             label(alarm, Plate::Style::Alarm);
 
     const auto tags = tagSubjects(view);
@@ -223,7 +223,8 @@ std::vector<HotSpot> Hud::decorate(render::View& view, const HudRequest& request
         addCallouts(arrangement, m_sprites, view, request.wall->callouts);
     else
         for (const Subject& alarm : alarmSubjects(view, *request.troubles))
-            if (alarms.size() < mostMarkers && arrangement.addMarker(alarm, markerSprite(m_sprites, alarm.severity)))
+            if (alarms.size() < mostMarkers &&
+                arrangement.addMarker(alarm, markerSprite(m_sprites, alarm.severity, alarm.isHidden)))
                 alarms.push_back(alarm);
     if (request.labels)
         addLabels(arrangement, m_sprites, view, *request.troubles, alarms, request.wall.has_value());

@@ -169,13 +169,16 @@ render::ImagePtr tagSprite(Sprites& sprites, const std::string& text, bool isRow
     });
 }
 
-render::ImagePtr markerSprite(Sprites& sprites, Severity severity)
+render::ImagePtr markerSprite(Sprites& sprites, Severity severity, bool isHidden)
 {
-    if (severity == Severity::Critical)
+    if (severity == Severity::Critical && !isHidden)
         return markerSprite(sprites, Priority::Urgent);
     return sprites.get(
-        "lesser marker", [] { return QSizeF(18, 18); },
-        [&](QPainter& painter, const QRectF& box) { paintMark(painter, box.adjusted(1, 1, -1, -1), severity); });
+        fmt::format("lesser marker {} {}", int(severity), isHidden), [] { return QSizeF(18, 18); },
+        [&](QPainter& painter, const QRectF& box) {
+            painter.setOpacity(isHidden ? 0.35 : 1);
+            paintMark(painter, box.adjusted(1, 1, -1, -1), severity);
+        });
 }
 
 render::ImagePtr markerSprite(Sprites& sprites, Priority priority)

@@ -33,7 +33,8 @@ render::ImagePtr leaderSprite(Sprites& sprites, const QColor& colour, int logica
 /// The name of a rack or row, as on a tag fixed to it.
 render::ImagePtr tagSprite(Sprites& sprites, const std::string& text, bool isRow);
 render::ImagePtr markerSprite(Sprites& sprites, Priority priority);
-/// Only what is down glows, so that it stands out among any number of lesser troubles.
-render::ImagePtr markerSprite(Sprites& sprites, Severity severity);
+/// Only what is down glows, so that it stands out among any number of lesser troubles. What lies
+/// behind something else is faint.
+render::ImagePtr markerSprite(Sprites& sprites, Severity severity, bool isHidden);
 
 } // namespace rhodes

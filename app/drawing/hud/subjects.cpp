@@ -175,15 +175,23 @@ std::optional<Subject> subjectAt(const render::View& view, ObjectId object)
         isMounted ? glm::vec3(site.kind(object) == Kind::Gpu ? 0 : 0.45F * box.size.x, -box.size.y / 2, height)
                   : glm::vec3(0, facesEye ? -box.size.y / 2 : 0, top);
     const auto pixel = pixelInside(view, box.toOuter(point));
-    return pixel ? std::optional(Subject{object, *pixel, sizePixels}) : std::nullopt;
+    if (!pixel)
+        return std::nullopt;
+    constexpr float aisleHeightMetres = 4;
+    const glm::vec3 eye = view.camera.eye();
+    const auto hit = eye.z < aisleHeightMetres ? render::pick(view, *pixel) : std::nullopt;
+    const bool isHidden = hit && !site.contains(object, hit->object) &&
+                          glm::distance(eye, hit->point) + 1 < glm::distance(eye, box.toOuter(point));
+    return Subject{.object = object, .pixel = *pixel, .sizePixels = sizePixels, .isHidden = isHidden};
 }
 
 std::vector<Subject> alarmSubjects(const render::View& view, const Troubles& troubles)
 {
     AlarmGatherer gatherer(view, troubles);
     gatherer.gather(view.isolated.value_or(rootObject));
-    std::ranges::stable_sort(gatherer.found, std::greater(),
-                             [](const Subject& one) { return std::pair(one.severity, one.sizePixels); });
+    std::ranges::stable_sort(gatherer.found, std::greater(), [](const Subject& one) {
+        return std::tuple(!one.isHidden, one.severity, one.sizePixels);
+    });
     return std::move(gatherer.found);
 }
 

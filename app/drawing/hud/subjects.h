@@ -12,6 +12,7 @@ struct Subject {
     glm::vec2 pixel{0};
     float sizePixels = 0;
     Severity severity = Severity::Info;
+    bool isHidden = false; ///< Seen from an aisle, it lies behind something else.
 };
 
 /// Empty where its top is out of the picture.
