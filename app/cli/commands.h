@@ -16,6 +16,7 @@ Command eventsCommand();
 Command alarmsCommand();
 Command infoCommand();
 Command clipCommand();
+Command reportCommand();
 Command recordCommand();
 Command ingestCommand();
 Command renderCommand();
@@ -26,7 +27,7 @@ inline std::vector<Command> allCommands()
 {
     return {
         sitesCommand(),     listCommand(),   newCommand(),    checkCommand(),  whatIfCommand(), simulateCommand(),
-        scenariosCommand(), queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),   clipCommand(),
+        scenariosCommand(), queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),   clipCommand(), reportCommand(),
         recordCommand(),    ingestCommand(), renderCommand(), benchCommand(),  exportCommand(),
     };
 }

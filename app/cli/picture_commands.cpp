@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/headless_application.h"
 #include "app/cli/terminal.h"
 #include "app/drawing/glb.h"
 #include "app/drawing/hud/hud.h"
@@ -13,9 +14,7 @@
 #include "twin/simulator/simulator.h"
 
 #include <QBuffer>
-#include <QGuiApplication>
 #include <QImage>
-#include <QLoggingCategory>
 #include <fmt/format.h>
 
 #include <numbers>
@@ -47,23 +46,6 @@ glm::ivec2 pictureSize(const Arguments& arguments)
     };
     return {side(0), side(1)};
 }
-
-/// Text needs Qt's fonts, and models need the program's folder. Neither needs a display.
-class HeadlessApplication {
-public:
-    HeadlessApplication()
-    {
-        // Qt would warn a server's user of the desktop folders that it lacks.
-        QLoggingCategory::setFilterRules("default.warning=false");
-        m_application.emplace(m_count, m_words.data());
-    }
-
-private:
-    std::array<std::string, 3> m_texts{"rhodes", "-platform", "offscreen"};
-    std::array<char*, 3> m_words{m_texts[0].data(), m_texts[1].data(), m_texts[2].data()};
-    int m_count = int(m_words.size());
-    std::optional<QGuiApplication> m_application;
-};
 
 /// A view of a simulation or a recording, as the options ask for it, and what draws it.
 class Studio {
@@ -109,12 +91,10 @@ public:
 
     void save(OutputFile& file) const
     {
-        const render::Image image = target.read();
         QByteArray bytes;
         QBuffer buffer(&bytes);
         constexpr int quickCompression = 80;
-        QImage(reinterpret_cast<const uchar*>(image.pixels.data()), image.size.x, image.size.y, QImage::Format_RGBX8888)
-            .save(&buffer, "PNG", quickCompression);
+        toQImage(target.read()).save(&buffer, "PNG", quickCompression);
         file.write({bytes.data(), std::size_t(bytes.size())});
         file.commit();
     }
@@ -134,16 +114,12 @@ private:
                 arguments.has("--overlay") ? render::resolveOverlay(metrics, arguments.text("--overlay")) : usual;
             m_metrics = render::metricsToDraw(view.overlay);
         };
-        const MetricId temperature = builtinMetric("gpu.temperature");
         SourceInfo source;
         if (isRecording(name)) {
             if (arguments.has("--fail"))
                 throw Error("--fail needs a site to simulate: a recording shows only what happened");
             const RecordingPtr recording = Recording::open(name);
-            const std::vector<MetricId> recorded = recording->recordedMetrics();
-            chooseOverlay(*recording->metrics(), recorded.empty() || std::ranges::count(recorded, temperature)
-                                                     ? temperature
-                                                     : recorded.front());
+            chooseOverlay(*recording->metrics(), firstOverlay(*recording->metrics(), recording->recordedMetrics()));
             m_replay.emplace(name);
             source = m_replay->info();
             view.frame =
@@ -151,7 +127,7 @@ private:
                                                         : recording->span().to - Duration(1),
                                   m_metrics);
         } else {
-            chooseOverlay(*MetricRegistry::builtin(), temperature);
+            chooseOverlay(*MetricRegistry::builtin(), builtinMetric("gpu.temperature"));
             simulate(openSite(name), arguments);
             source.caption = view.frame->site().title();
         }

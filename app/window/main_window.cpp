@@ -109,6 +109,7 @@ void MainWindow::addFileMenu()
         menu->addAction(tr("&Save as a recording…"), QKeySequence::Save, m_opener, &Opener::chooseWhereToSave);
     save->setEnabled(false);
     connect(&m_workspace, &Workspace::opened, save, [this, save] { save->setEnabled(m_workspace.isSimulation()); });
+    m_siteActions << menu->addAction(tr("&Write a report…"), m_opener, &Opener::chooseWhereToReport);
     menu->addSeparator();
     menu->addAction(tr("S&tart screen"), Qt::CTRL | Qt::Key_H, this, [this] {
         if (m_pages->currentWidget() == m_workbench || !m_workspace.isOpen())

@@ -18,6 +18,8 @@ public:
 
     /// Drops the answers that are under way.
     void setRecording(RecordingPtr recording);
+    /// For long work on a thread of its own.
+    const RecordingPtr& recording() const { return m_recording; }
 
 Q_SIGNALS:
     void failed(const QString& message);

@@ -3,6 +3,10 @@
 #include "twin/core/text.h"
 #include "twin/site/site.h"
 
+#include "twin/state/metric.h"
+
+#include <algorithm>
+
 namespace rhodes {
 
 void SourceInfo::noteCaveatsOf(const Site& site)
@@ -41,6 +45,19 @@ std::vector<std::string> SourceInfo::caveats() const
     if (reconstruction)
         caveats.emplace_back("Reconstruction");
     return caveats;
+}
+
+MetricId firstOverlay(const MetricRegistry& metrics, std::vector<MetricId> offered)
+{
+    std::ranges::sort(offered);
+    for (const char* name : {"gpu.temperature", "gpu.load", "gpu.power", "server.power", "rack.power"}) {
+        if (std::ranges::binary_search(offered, builtinMetric(name)))
+            return builtinMetric(name);
+    }
+    // Health comes first in a registry, so any other metric is preferred to it.
+    const auto last = std::find_if(offered.rbegin(), offered.rend(),
+                                   [&](MetricId metric) { return metrics[metric].kind != Kind::Site; });
+    return last == offered.rend() ? healthOf(Kind::Server) : *last;
 }
 
 } // namespace rhodes

@@ -6,7 +6,9 @@
 
 namespace rhodes {
 
+class MetricRegistry;
 class Site;
+struct MetricId;
 
 enum class SourceMode : std::uint8_t {
     Simulation,
@@ -36,5 +38,8 @@ struct SourceInfo {
     /// "Provisional layout", "Reconstruction".
     std::vector<std::string> caveats() const;
 };
+
+/// The metric that tells most about a source, of those that it offers.
+MetricId firstOverlay(const MetricRegistry& metrics, std::vector<MetricId> offered);
 
 } // namespace rhodes

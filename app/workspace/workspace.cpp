@@ -25,18 +25,6 @@ struct Workspace::Opening {
 
 namespace {
 
-MetricId firstOverlay(const MetricRegistry& metrics, const std::vector<MetricId>& offered)
-{
-    for (const char* name : {"gpu.temperature", "gpu.load", "gpu.power", "server.power", "rack.power"}) {
-        if (std::ranges::binary_search(offered, builtinMetric(name)))
-            return builtinMetric(name);
-    }
-    // Health comes first in a registry, so any other metric is preferred to it.
-    const auto last = std::find_if(offered.rbegin(), offered.rend(),
-                                   [&](MetricId metric) { return metrics[metric].kind != Kind::Site; });
-    return last == offered.rend() ? healthOf(Kind::Server) : *last;
-}
-
 /// Those of `metrics` that are offered, and every health metric that is, in order.
 std::vector<MetricId> withHealth(const std::vector<MetricId>& metrics, std::vector<MetricId> offered)
 {

@@ -5,6 +5,9 @@
 
 namespace rhodes {
 
+/// The source under which a run is recorded.
+inline constexpr std::string_view runSourceName = "simulator";
+
 /// Writes what a simulator does into a recording or a scrub-back buffer. Both must outlive it.
 class RunRecorder {
 public:

@@ -19,6 +19,12 @@ render::Colour toColour(const QColor& colour)
     return render::rgb(colour.rgb());
 }
 
+QImage toQImage(const render::Image& picture)
+{
+    const auto* bytes = reinterpret_cast<const uchar*>(picture.pixels.data());
+    return QImage(bytes, picture.size.x, picture.size.y, QImage::Format_RGBX8888).convertedTo(QImage::Format_RGB32);
+}
+
 void Sprites::beginPicture(float pixelRatio)
 {
     m_previous = std::exchange(m_current, {});

@@ -8,12 +8,15 @@
 #include <functional>
 #include <unordered_map>
 
+class QImage;
 class QPainter;
 
 namespace rhodes {
 
 QColor toQColor(render::Colour colour);
 render::Colour toColour(const QColor& colour);
+/// Of a whole picture, which is opaque.
+QImage toQImage(const render::Image& picture);
 
 /// Small images painted with Qt at the display's own density, and kept while pictures go on using them.
 class Sprites {

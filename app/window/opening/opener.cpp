@@ -1,6 +1,9 @@
 #include "app/window/opening/opener.h"
 
 #include "app/window/opening/question_dialog.h"
+#include "app/drawing/report/post_mortem.h"
+#include "app/workspace/history.h"
+#include "app/workspace/notebook.h"
 #include "app/window/parts/wording.h"
 #include "app/workspace/open_site.h"
 #include "app/workspace/operations.h"
@@ -139,6 +142,32 @@ void Opener::chooseWhereToSave()
             Q_EMIT m_workspace.failed(tr("%1 exists and is not a recording; choose another name").arg(file));
         else if (m_workspace.isSimulation())
             m_workspace.saveRecording(file.toStdString(), Replace::Yes);
+    });
+    dialog->open();
+}
+
+void Opener::chooseWhereToReport()
+{
+    QFileDialog* dialog =
+        fileDialog(tr("Write a report"), {tr("Web page (*.html)"), tr("PDF (*.pdf)"), tr("Markdown (*.md)")});
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("html");
+    connect(dialog, &QFileDialog::filterSelected, dialog,
+            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.section('.', -1).chopped(1)); });
+    dialog->selectFile(QFileInfo(toQString(m_workspace.source().nameOrFile)).completeBaseName() + "-report");
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& name) {
+        const Clock& clock = m_workspace.clock();
+        const PostMortemRequest request{
+            .source = m_workspace.source(),
+            .range = clock.loop().value_or(TimeRange{clock.extent().first, clock.extent().last + Duration(1)}),
+            .notes = m_workspace.notebook().notes()};
+        m_workspace.operations().start(
+            tr("Writing %1").arg(name),
+            [this, name, request, recording = m_workspace.history().recording()](const Progress& progress) {
+                DocumentFile file(name.toStdString(), Replace::Yes, request.source.nameOrFile);
+                file.write(composePostMortem(*recording, request, progress));
+                return [this, name] { Q_EMIT m_workspace.saved(name); };
+            });
     });
     dialog->open();
 }

@@ -24,6 +24,8 @@ public:
     void chooseFiles();
     void chooseScenario();
     void chooseWhereToSave();
+    /// Of the looped range, or else of all that the source holds.
+    void chooseWhereToReport();
 
     /// The newest first. Files that have gone are left out.
     static QStringList recentFiles();

@@ -1,0 +1,57 @@
+#include "app/cli/commands.h"
+#include "app/cli/headless_application.h"
+#include "app/cli/terminal.h"
+#include "app/drawing/report/post_mortem.h"
+#include "app/workspace/replay.h"
+#include "twin/core/text.h"
+
+#include <fmt/format.h>
+
+namespace rhodes {
+namespace {
+
+ExitCode writeReport(const Arguments& arguments)
+{
+    const std::string& name = arguments.text("REC");
+    DocumentFile file(arguments.text("--output"), arguments.replace(), name);
+    const Replay replay(name);
+    const Recording& recording = *replay.recording();
+    const auto eventOption = [&](const char* option) {
+        const auto number = arguments.integer(option, 1, std::numeric_limits<std::int64_t>::max());
+        return number ? std::optional(EventId{*number}) : std::nullopt;
+    };
+    PostMortemRequest request{replay.info(), recording.span(), eventOption("--symptom"), eventOption("--cause"),
+                              recording.notes()};
+    if (const auto from = arguments.find("--from"))
+        request.range.from = std::max(request.range.from, parseTimeOrOffset(*from, recording.start()));
+    if (const auto to = arguments.find("--to"))
+        request.range.to = std::min(request.range.to, parseTimeOrOffset(*to, recording.start()));
+    if (const auto price = arguments.find("--gpu-hour")) {
+        request.dollarsPerGpuHour = parseNumber(*price).value_or(-1);
+        if (request.dollarsPerGpuHour < 0)
+            throw Error(fmt::format(R"(--gpu-hour takes a number of dollars, such as 2.5, not "{}")", *price));
+    }
+    const HeadlessApplication application;
+    const TerminalProgress terminal("Writing");
+    file.write(composePostMortem(recording, request, terminal.progress()));
+    return ExitCode::Success;
+}
+
+} // namespace
+
+Command reportCommand()
+{
+    return {"report",
+            "Write a recording's post-mortem: causes, impact, charts and pictures",
+            {{"REC", "", "A recording", Option::Form::Required},
+             {"-o,--output", "FILE", "The report: *.html, *.pdf or *.md", Option::Form::Required},
+             {"--from", "T", "Its start; that of the recording by default"},
+             {"--to", "T", "Its end; that of the recording by default"},
+             {"--symptom", "ID", "The event to explain; by default a job's first critical one, or the first of the worst"},
+             {"--cause", "ID", "The event that you judge to be the first cause"},
+             {"--gpu-hour", "DOLLARS", "What a lost GPU-hour costs; 2 by default"},
+             forceOption()},
+            writeReport};
+}
+
+} // namespace rhodes

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/drawing/hud/hud.h"
+#include "render/renderer.h"
+#include "twin/recording/recording.h"
+
+#include <QImage>
+
+namespace rhodes {
+
+/// A chart with its axes, and a line at each of `marks`. Null where it would be all gaps.
+QImage chartFigure(const Recording& recording, MetricId metric, ObjectKey object, TimeRange range,
+                   std::span<const Event> marks);
+
+/// Draws moments of a recording, labelled as in the window.
+class StillCamera {
+public:
+    QImage take(const Recording& recording, Time time, ObjectKey subject, const std::string& badge);
+
+private:
+    render::Device m_device;
+    render::Renderer m_renderer{m_device};
+    render::OffscreenTarget m_target{m_device};
+    render::ScenePtr m_scene;
+    Hud m_hud;
+};
+
+} // namespace rhodes

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/drawing/report/document.h"
+#include "app/workspace/source_info.h"
+#include "twin/recording/recording.h"
+
+namespace rhodes {
+
+struct PostMortemRequest {
+    SourceInfo source;
+    TimeRange range;
+    std::optional<EventId> symptom; ///< By default the range's main one.
+    std::optional<EventId> cause;   ///< Overrules the first cause that Rhodes finds.
+    std::vector<Note> notes;
+    double dollarsPerGpuHour = 2;
+};
+
+/// Summary, pictures, causes, impact, charts, timeline and notes. It waits for the disk and for a
+/// Vulkan device of its own, and needs a QGuiApplication.
+Document composePostMortem(const Recording& recording, const PostMortemRequest& request, const Progress& progress = {});
+
+} // namespace rhodes

@@ -1,0 +1,79 @@
+#include "tests/support/program.h"
+#include "tests/support/test_suite.h"
+#include "twin/causes/impact.h"
+#include "twin/core/files.h"
+#include "twin/recording/recording.h"
+
+#include <QRegularExpression>
+
+using namespace rhodes;
+using namespace std::chrono_literals;
+
+class ReportTest : public QObject {
+    Q_OBJECT
+private:
+    QString textOf(const QString& name) const
+    {
+        return QString::fromStdString(readFile(m_scratch.path(name).toStdString(), 1 << 26));
+    }
+
+    test::Scratch m_scratch;
+    const QString m_rack = "building/hall-1/array-1/rack-2";
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        const auto run = m_scratch.run({"simulate", "demo", "--for", "40m", "--step", "5s", "--no-random-faults", "--fail",
+                                        m_rack + "@5m", "--restore", m_rack + "@20m", "-o", "run.rhodes"});
+        QCOMPARE(run.exitCode, 0);
+        const std::string file = m_scratch.path("run.rhodes").toStdString();
+        const Note note{1, Recording::open(file)->start() + 6min, {}, "<script>x</script> | *y*"};
+        saveNotes(file, {&note, 1});
+    }
+
+    void aRackDownForAQuarterHourCostsItsGpuHours()
+    {
+        const RecordingPtr recording = Recording::open(m_scratch.path("run.rhodes").toStdString());
+        const Impact impact = measureImpact(*recording, {recording->start() + 5min, recording->start() + 20min});
+        QCOMPARE(impact.serversHit, 8U);
+        QCOMPARE(impact.gpusHit, 64U);
+        COMPARE_NEAR(impact.gpuHoursDown.value(), 64 * 0.25, 0.1);
+        // The job of 1,000 GPUs stands still for some of that time, and for no longer.
+        QCOMPARE(impact.jobs.size(), std::size_t(1));
+        QCOMPARE_GT(impact.gpuHoursLost.value(), 100);
+        QCOMPARE_LE(impact.gpuHoursLost.value(), 1024 * 0.25);
+        QVERIFY(!impact.toRecover);
+    }
+
+    void aPageNamesTheCauseAndKeepsTextAsText()
+    {
+        QCOMPARE(m_scratch.run({"report", "run.rhodes", "-o", "r.html"}).exitCode, 0);
+        const QString page = textOf("r.html");
+        QVERIFY(page.contains(QRegularExpression("first cause came [^<]*" + m_rack + ": Failed")));
+        QVERIFY(page.contains("SIMULATED"));
+        QVERIFY(page.contains("&lt;script&gt;x") && !page.contains("<script"));
+        QCOMPARE_GE(page.count("data:image/png"), 4);
+    }
+
+    void markdownHasItsPicturesBesideIt()
+    {
+        QCOMPARE(m_scratch.run({"report", "run.rhodes", "-o", "r.md"}).exitCode, 0);
+        QVERIFY(textOf("r.md").contains(R"(\<script\>x\</script\> \| \*y\*)"));
+        QVERIFY(textOf("r.md").contains("(r-2.png)") && m_scratch.files().contains("r-2.png"));
+    }
+
+    void badRequestsLeaveNothing()
+    {
+        for (const auto& [options, cause] : {std::pair{QStringList{"-o", "x.doc"}, ".html, .pdf or .md"},
+                                             {{"-o", "x.pdf", "--symptom", "99999"}, "no event 99999"},
+                                             {{"-o", "x.pdf", "--from", "+2h"}, "nothing in that range"}}) {
+            const auto outcome = m_scratch.run(QStringList{"report", "run.rhodes"} + options);
+            QCOMPARE(outcome.exitCode, 2);
+            VERIFY_CONTAINS(outcome.err, cause);
+        }
+        QVERIFY(m_scratch.files().filter("x.").isEmpty());
+    }
+};
+
+RHODES_TEST(ReportTest)
+#include "report_test.moc"

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "twin/core/progress.h"
+#include "twin/state/event.h"
+
+namespace rhodes {
+
+class Recording;
+
+/// What a job, or a tenant's jobs, lost.
+struct WorkLost {
+    std::string name;
+    std::string tenant;
+    std::uint32_t gpus = 0;
+    double gpuHours = 0; ///< By the job's speed where that was recorded, else by its GPUs that were down.
+};
+
+/// What a stretch of a recording cost. A figure is empty where the recording cannot tell.
+struct Impact {
+    Duration resolution{}; ///< The time between the moments that were read.
+    Time worstMoment;
+    std::uint32_t serversHit = 0; ///< Down at some time.
+    std::uint32_t gpusHit = 0;    ///< Likewise, or in a server that was.
+    std::optional<double> serverHoursDown;
+    std::optional<double> gpuHoursDown;
+    std::optional<double> gpuHoursLost; ///< Those of jobs, and those of GPUs that were down outside any job.
+    std::optional<double> energyLostMwh; ///< The facility's draw, by the share of GPUs that did no work.
+    std::optional<Duration> toDetect;    ///< From the start to the first alarm.
+    /// From the start until no more GPUs were idled, for good, than just before it.
+    std::optional<Duration> toRecover;
+    std::vector<WorkLost> jobs; ///< Those that lost anything, the most first.
+    std::vector<WorkLost> tenants;
+};
+
+/// It waits for the disk.
+Impact measureImpact(const Recording& recording, TimeRange range, const Progress& progress = {});
+
+} // namespace rhodes
