@@ -123,7 +123,8 @@ link:
   repair_time: {title: Time to repair, unit: s, least: 1 s, most: 10 y, default: 2 h}
 
 tray:
-  fill_limit: {title: Fill limit, most: 100 %, default: 50 % (reported)}
+  # Checked only where it is stated. 50 % is usual.
+  fill_limit: {title: Share of its section that cables may fill, least: 1 %, most: 100 %}
 
 rack:
   units: {title: Rack units, least: 1, most: 100}

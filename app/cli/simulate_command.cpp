@@ -4,6 +4,8 @@
 #include "importers/feeds/data_feed.h"
 #include "importers/feeds/prometheus/site_exporter.h"
 #include "twin/core/text.h"
+#include "twin/core/units.h"
+#include "twin/simulator/estimate.h"
 #include "twin/simulator/run.h"
 
 #include <QJsonArray>
@@ -34,15 +36,22 @@ public:
                 throw Error("--from needs a recording in place of a site");
             m_recording = Recording::open(arguments.text("SITE"));
             m_from = parseTimeOrOffset(arguments.text("--from"), m_recording->start());
+            if (!m_recording->span().contains(m_from))
+                throw Error(fmt::format("the recording does not include {}", formatTime(m_from)));
+            m_continues = m_recording->checkpointAt(Time::max()).has_value();
         }
         m_site = m_recording ? m_recording->siteAt(m_from) : openSite(arguments.text("SITE"));
         if (arguments.has("--scenario"))
             m_scenario = loadScenario(arguments.text("--scenario"));
-        const Duration rest = m_recording ? m_recording->span().to - Duration(1) - m_from : Duration::zero();
+        
         const bool isEndless = arguments.has("--serve") && !arguments.has("--output");
         const Duration usual = isEndless ? Duration(std::chrono::days(365)) : std::chrono::hours(1);
-        m_length =
-            positiveLength(arguments, "--for", rest > Duration::zero() ? rest : m_scenario.length.value_or(usual));
+        const Duration rest = m_continues ? m_recording->span().to - Duration(1) - m_from : Duration::zero();
+        m_length = positiveLength(arguments, "--for", rest > Duration::zero() ? rest : m_scenario.length.value_or(usual));
+        if (m_recording && !m_continues)
+            m_scenario = estimateScenario(*m_recording, {m_from, m_from + m_length});
+        else if (arguments.has("--save-scenario"))
+            throw Error("--save-scenario goes with --from on measured data");
         if (arguments.has("--step"))
             m_options.step = positiveLength(arguments, "--step", {});
         if (arguments.has("--start"))
@@ -63,13 +72,34 @@ public:
         SimulatorOptions options = m_options;
         options.seed += run;
         Simulator simulator =
-            m_recording ? branchFrom(*m_recording, m_from, progress) : Simulator(m_site, m_scenario, options);
+            m_continues ? branchFrom(*m_recording, m_from, progress) : Simulator(m_site, m_scenario, options);
         simulator.setStepLength(options.step.value_or(simulator.stepLength()));
         for (Intervention intervention : m_interventions) {
             intervention.at += simulator.now() - simulator.start();
             simulator.intervene(intervention);
         }
         return simulator;
+    }
+
+/// Says how well the unchanged model follows the measurements, where the run starts from those.
+    void reportEstimate(const Progress& progress) const
+    {
+        if (!m_recording || m_continues)
+            return;
+        Simulator unchanged(m_site, m_scenario, m_options);
+        printMessage("The starting state is estimated from measurements. The unchanged model's mean error against them:");
+        const auto errors = compareWithRecording(unchanged, *m_recording, m_from + m_length, progress);
+        for (const ModelError& error : errors) {
+            const Metric& metric = (*MetricRegistry::builtin())[error.metric];
+            const auto amount = [&](double value) {
+                return metric.type == MetricType::State ? fmt::format("{:.1f} %", 100 * value) : formatQuantity(value, metric.unit == "°C" ? "K" : metric.unit).joined();
+            };
+            const bool standsOut = metric.type != MetricType::State && error.worstExcess > std::max(3 * error.meanError, metric.resolution);
+            printMessage(fmt::format("  {:<28}{:>12}{}", metric.name, amount(error.meanError),
+                                     standsOut ? fmt::format("  {} is {} above the model", m_site->path(error.worst), amount(error.worstExcess)) : ""));
+        }
+        if (errors.empty())
+            printMessage("  unknown: the recording has nothing there that the model gives");
     }
 
 private:
@@ -90,6 +120,7 @@ private:
     const Arguments& m_arguments;
     RecordingPtr m_recording;
     Time m_from;
+    bool m_continues = false; ///< The recording has the simulator's own state.
     SitePtr m_site;
     Scenario m_scenario;
     SimulatorOptions m_options;
@@ -175,7 +206,13 @@ RunSummary simulateOnce(const Arguments& arguments, const RunRequest& request)
                                                           arguments.find("--scenario").value_or("")};
         writer = RecordingWriter::create(arguments.text("--output"), arguments.replace(), inputs);
     }
+    if (arguments.has("--save-scenario")) {
+        OutputFile file(arguments.text("--save-scenario"), arguments.replace(), std::array{std::filesystem::path(arguments.text("SITE"))});
+        file.write(request.scenario().text);
+        file.commit();
+    }
     const TerminalProgress terminal("Simulating");
+    request.reportEstimate(terminal.progress());
     Simulator simulator = request.make(0, terminal.progress());
     const Time from = simulator.now();
     if (arguments.has("--serve"))
@@ -238,7 +275,8 @@ Command simulateCommand()
              {"--seed", "N", "Chooses the random faults: by default 1"},
              {"--runs", "N", "Run this many seeds, and give percentiles"},
              {"--threads", "N", "How many runs to do at once: by default one for each processor"},
-             {"--from", "T", "Continue the run in a recording from this time"},
+             {"--from", "T", "Branch from this time in a recording, simulated or measured"},
+{"--save-scenario", "FILE", "Keep the scenario that --from estimates from measurements, to edit and run"},
              {"--fail", "PATH@TIME", "Fail an object, such as hall-1/array-01/rack-1/cdu@10m", Repeated},
              {"--restore", "PATH@TIME", "Repair an object and all in it, and reset what has tripped", Repeated},
              {"--no-random-faults", "", "Let nothing fail but what is named", Flag},

@@ -1,5 +1,6 @@
 #include "tests/simulator/trial.h"
 #include "tests/support/program.h"
+#include "twin/recording/recording_writer.h"
 
 #include <QFile>
 #include <QJsonArray>
@@ -153,6 +154,29 @@ private Q_SLOTS:
         QCOMPARE(json("simulate whole.rhodes --from +170s --restore building/hall-1/array-1/rack-1@5s")["interruptions"]
                      .toInt(-1),
                  0);
+    }
+
+    void aBranchFromMeasurementsReplaysOnlyTheCauses()
+    {
+        // Telemetry of both pumps of a CDU failing and of one clogged plate, stripped of its events and checkpoints.
+        m_scratch.write("incident.yaml", QByteArray::fromStdString(loadScenario("cdu-pumps").text) +
+                                             "  - {clog: node-00040/gpu-3, to: 35 %}\njobs: [{kind: steady, load: 80 %, spare_share: 0 %}]\n");
+        Trial trial(builtin("demo"), loadScenario(m_scratch.path("incident.yaml").toStdString()), {.step = std::chrono::seconds(10)});
+        RecordingWriter writer = RecordingWriter::create(m_scratch.path("measured.rhodes").toStdString(), Replace::No);
+        const SourceId source = writer.addSource({.name = "telemetry"});
+        for (int seconds = 0; seconds <= 1200; seconds += 10)
+            writer.addFrame(source, trial.to(seconds).simulator.frame(trial.simulator.metrics()));
+        writer.commit();
+
+        const QString branch = "simulate measured.rhodes --from +30s --for 15m";
+        const Outcome unchanged = run(branch + " --save-scenario estimate.yaml");
+        VERIFY_CONTAINS(unchanged.err, "estimated from measurements");
+        VERIFY_CONTAINS(unchanged.err, "rack-6/server-1/gpu-3 is ");
+        const Scenario estimate = loadScenario(m_scratch.path("estimate.yaml").toStdString());
+        VERIFY_CONTAINS(estimate.text.c_str(), "load: 80.0 %");
+        QCOMPARE(QString(estimate.text.c_str()).count("fail: "), 2);
+        QCOMPARE_LT(json(branch)["uptime"].toDouble(), 0.97);
+        QCOMPARE(json(branch + " --restore building/hall-1/array-1/rack-1/cdu/pump-1@2m")["uptime"].toDouble(), 1.0);
     }
 
     void oneSeedGivesTheSameBytesOnAnyThreads()

@@ -1,6 +1,7 @@
 // The figures that these print are those of docs/validation.md.
 #include "tests/simulator/trial.h"
 #include "twin/design/design.h"
+#include "twin/simulator/capacity.h"
 #include "twin/simulator/run.h"
 #include "twin/simulator/what_if.h"
 
@@ -137,6 +138,22 @@ private Q_SLOTS:
         COMPARE_NEAR(1 / (perHour("node-00000/gpu-1", "mtbf") + perHour("node-00000/rail-1", "mtbf") +
                           perHour("node-00000", "mtbf") / 8 + perHour("/", "software_mtbf")),
                      50'677, 0.5);
+    }
+
+    void traysAndSparesHaveTheirWorkedCounts()
+    {
+        for (const auto& [limit, cables] : {std::pair{50, 4244}, {40, 3395}}) {
+            for (const int lanes : {cables, cables + 1}) {
+                const auto site = parseSite(QString("contains:\n  - {name: a, type: rack, contains: [{type: switch, contains: [{type: link, lanes: %1}]}]}\n"
+                                                    "  - {name: b, type: rack, contains: [{type: switch}]}\n"
+                                                    "  - {type: tray, along: [a, b], depth: 600 mm, height: 100 mm, fill_limit: %2 %}\n"
+                                                    "fabric: [{links: a/switch/link, to: b/switch}]").arg(lanes).arg(limit).toStdString());
+                QCOMPARE(int(checkCapacity(site).violations.size()), lanes - cables);
+            }
+        }
+        const auto site = parseSite(designSite({.accelerator = "gb300", .gpus = 32'768, .spareShare = 0.02}).text);
+        QCOMPARE(site->count(Kind::Gpu), 523U * 72);
+        COMPARE_NEAR(Trial(site, "{}").value("site.utilisation"), 100 - 13.0, 0.1);
     }
 
     void llamaThreeHasItsInterruptions()

@@ -2,6 +2,8 @@
 
 #include "twin/simulator/engine/engine.h"
 
+#include <numbers>
+
 namespace rhodes {
 namespace {
 
@@ -20,7 +22,8 @@ public:
             checkThermalNode(node);
         checkPlant();
         checkMachines();
-        std::ranges::stable_sort(m_report.loadings, {}, &Loading::object);
+ checkTrays();
+ std::ranges::stable_sort(m_report.loadings, {}, &Loading::object);
         std::ranges::stable_sort(m_report.violations, {}, &Violation::object);
         return std::move(m_report);
     }
@@ -156,6 +159,21 @@ private:
         for (const ObjectId gpu : m_site.objects(Kind::Gpu))
             if (m_site.kind(m_site.parent(gpu)) != Kind::Server)
                 violate({m_site.parent(gpu), "unpowered", "holds a GPU that is in no server"});
+    }
+
+    void checkTrays()
+    {
+        for (const ObjectId tray : m_site.objects(Kind::Tray)) {
+            const auto limit = m_site.type(tray).findNumber("fill_limit");
+            if (!limit)
+                continue;
+            double squareMetres = 0;
+            for (const ObjectId link : m_engine.faults.linksIn(tray))
+                squareMetres += m_site.type(link).number("lanes") * std::numbers::pi / 4 * std::pow(m_site.type(link).number("diameter"), 2);
+            const glm::vec3 size = m_site.box(tray).size;
+            if (const double fill = squareMetres / (std::min(size.x, size.y) * size.z); fill > *limit)
+                violate({tray, "tray-fill", fmt::format("is {} full, above its limit of {}", percentText(fill), percentText(*limit)), 100 * fill, 100 * *limit, "%"});
+        }
     }
 
     Engine m_engine;

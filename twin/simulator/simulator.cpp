@@ -130,7 +130,7 @@ Duration Simulator::stepLength() const
 
 void Simulator::setStepLength(Duration step)
 {
-    m_parts->setup.step = checkedStep(step);
+    m_parts->interventionCount += std::exchange(m_parts->setup.step, checkedStep(step)) != step ? 1 : 0;
 }
 
 void Simulator::step(Time limit)

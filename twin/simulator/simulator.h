@@ -37,6 +37,7 @@ public:
     void step(Time limit = Time::max());
     /// One that is due takes effect at once. Throws Error where it makes no sense for the object.
     void intervene(const Intervention& intervention);
+    /// Changes of step count too.
     std::uint64_t interventionCount() const;
 
     /// The built-in metrics that it can give for this site.

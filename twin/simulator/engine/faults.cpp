@@ -142,21 +142,26 @@ void Faults::followUp(const Appointment& appointment, EventId event, Time at)
     }
 }
 
+std::span<const ObjectId> Faults::linksIn(ObjectId tray)
+{
+    const Site& site = m_world.site;
+    if (m_linksByTray.empty()) {
+        CableRouter router(m_world.sitePtr);
+        m_linksByTray.resize(site.count(Kind::Tray));
+        for (const ObjectId link : site.objects(Kind::Link))
+            for (const ObjectId carrier : site.farEnd(link) ? router.trays(link) : std::span<const ObjectId>())
+                m_linksByTray[site.indexInKind(carrier)].push_back(link);
+    }
+    return m_linksByTray[site.indexInKind(tray)];
+}
+
 void Faults::add(ObjectId object, Fault fault)
 {
     m_world.conditions.add(object, fault);
-    if (m_world.site.kind(object) != Kind::Tray)
-        return;
-    if (m_linksByTray.empty()) {
-        CableRouter router(m_world.sitePtr);
-        m_linksByTray.try_emplace(object);
-        for (const ObjectId link : m_world.site.objects(Kind::Link))
-            for (const ObjectId carrier : m_world.site.farEnd(link) ? router.trays(link) : std::span<const ObjectId>())
-                m_linksByTray[carrier].push_back(link);
-    }
     fault.borrowed = true;
-    for (const ObjectId link : m_linksByTray[object])
-        m_world.conditions.add(link, fault);
+    if (m_world.site.kind(object) == Kind::Tray)
+        for (const ObjectId link : linksIn(object))
+            m_world.conditions.add(link, fault);
 }
 
 void Faults::notice(const Appointment& appointment)

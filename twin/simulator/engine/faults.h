@@ -20,6 +20,7 @@ public:
 
     /// Without an event or a repair. That of a tray takes its links too.
     void add(ObjectId object, Fault fault);
+    std::span<const ObjectId> linksIn(ObjectId tray);
     /// Of a link that began to ail at that time.
     double errorRate(Time since) const;
 
@@ -54,7 +55,7 @@ private:
     Workload& m_workload;
     std::vector<Hazard> m_hazards;
     std::vector<std::vector<ObjectId>> m_objectsByType;
-    std::map<ObjectId, std::vector<ObjectId>> m_linksByTray;
+    std::vector<std::vector<ObjectId>> m_linksByTray;
 };
 
 } // namespace rhodes::sim

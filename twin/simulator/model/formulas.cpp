@@ -41,10 +41,4 @@ double dalyIntervalSeconds(double mtbfSeconds, double checkpointSeconds)
     return std::sqrt(2 * mtbfSeconds * checkpointSeconds) * (1 + std::sqrt(x) / 3 + x / 9) - checkpointSeconds;
 }
 
-std::int64_t cablesThatFit(double traySquareMetres, double cableDiameterMetres, double fillShare)
-{
-    const double cableSquareMetres = std::numbers::pi / 4 * cableDiameterMetres * cableDiameterMetres;
-    return std::int64_t(traySquareMetres * fillShare / cableSquareMetres);
-}
-
 } // namespace rhodes::sim

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+
 #include <limits>
 
 /// The textbook relations that the models share, each a pure function.
@@ -41,6 +41,6 @@ double ringAllReduceSeconds(double bytes, double ranks, double bytesPerSecond, d
 /// The work between checkpoints that loses least time, by Daly's higher-order estimate.
 double dalyIntervalSeconds(double mtbfSeconds, double checkpointSeconds);
 
-std::int64_t cablesThatFit(double traySquareMetres, double cableDiameterMetres, double fillShare);
+
 
 } // namespace rhodes::sim
