@@ -27,8 +27,8 @@ inline std::vector<Command> allCommands()
 {
     return {
         sitesCommand(),     listCommand(),   newCommand(),    checkCommand(),  whatIfCommand(), simulateCommand(),
-        scenariosCommand(), queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),   clipCommand(), reportCommand(),
-        recordCommand(),    ingestCommand(), renderCommand(), benchCommand(),  exportCommand(),
+        scenariosCommand(), queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),   clipCommand(),
+        reportCommand(),    recordCommand(), ingestCommand(), renderCommand(), benchCommand(),  exportCommand(),
     };
 }
 

@@ -43,11 +43,12 @@ public:
         m_site = m_recording ? m_recording->siteAt(m_from) : openSite(arguments.text("SITE"));
         if (arguments.has("--scenario"))
             m_scenario = loadScenario(arguments.text("--scenario"));
-        
+
         const bool isEndless = arguments.has("--serve") && !arguments.has("--output");
         const Duration usual = isEndless ? Duration(std::chrono::days(365)) : std::chrono::hours(1);
         const Duration rest = m_continues ? m_recording->span().to - Duration(1) - m_from : Duration::zero();
-        m_length = positiveLength(arguments, "--for", rest > Duration::zero() ? rest : m_scenario.length.value_or(usual));
+        m_length =
+            positiveLength(arguments, "--for", rest > Duration::zero() ? rest : m_scenario.length.value_or(usual));
         if (m_recording && !m_continues)
             m_scenario = estimateScenario(*m_recording, {m_from, m_from + m_length});
         else if (arguments.has("--save-scenario"))
@@ -81,22 +82,28 @@ public:
         return simulator;
     }
 
-/// Says how well the unchanged model follows the measurements, where the run starts from those.
+    /// Says how well the unchanged model follows the measurements, where the run starts from those.
     void reportEstimate(const Progress& progress) const
     {
         if (!m_recording || m_continues)
             return;
         Simulator unchanged(m_site, m_scenario, m_options);
-        printMessage("The starting state is estimated from measurements. The unchanged model's mean error against them:");
+        printMessage(
+            "The starting state is estimated from measurements. The unchanged model's mean error against them:");
         const auto errors = compareWithRecording(unchanged, *m_recording, m_from + m_length, progress);
         for (const ModelError& error : errors) {
             const Metric& metric = (*MetricRegistry::builtin())[error.metric];
             const auto amount = [&](double value) {
-                return metric.type == MetricType::State ? fmt::format("{:.1f} %", 100 * value) : formatQuantity(value, metric.unit == "°C" ? "K" : metric.unit).joined();
+                return metric.type == MetricType::State
+                           ? fmt::format("{:.1f} %", 100 * value)
+                           : formatQuantity(value, metric.unit == "°C" ? "K" : metric.unit).joined();
             };
-            const bool standsOut = metric.type != MetricType::State && error.worstExcess > std::max(3 * error.meanError, metric.resolution);
+            const bool standsOut = metric.type != MetricType::State &&
+                                   error.worstExcess > std::max(3 * error.meanError, metric.resolution);
             printMessage(fmt::format("  {:<28}{:>12}{}", metric.name, amount(error.meanError),
-                                     standsOut ? fmt::format("  {} is {} above the model", m_site->path(error.worst), amount(error.worstExcess)) : ""));
+                                     standsOut ? fmt::format("  {} is {} above the model", m_site->path(error.worst),
+                                                             amount(error.worstExcess))
+                                               : ""));
         }
         if (errors.empty())
             printMessage("  unknown: the recording has nothing there that the model gives");
@@ -207,7 +214,8 @@ RunSummary simulateOnce(const Arguments& arguments, const RunRequest& request)
         writer = RecordingWriter::create(arguments.text("--output"), arguments.replace(), inputs);
     }
     if (arguments.has("--save-scenario")) {
-        OutputFile file(arguments.text("--save-scenario"), arguments.replace(), std::array{std::filesystem::path(arguments.text("SITE"))});
+        OutputFile file(arguments.text("--save-scenario"), arguments.replace(),
+                        std::array{std::filesystem::path(arguments.text("SITE"))});
         file.write(request.scenario().text);
         file.commit();
     }
@@ -276,7 +284,7 @@ Command simulateCommand()
              {"--runs", "N", "Run this many seeds, and give percentiles"},
              {"--threads", "N", "How many runs to do at once: by default one for each processor"},
              {"--from", "T", "Branch from this time in a recording, simulated or measured"},
-{"--save-scenario", "FILE", "Keep the scenario that --from estimates from measurements, to edit and run"},
+             {"--save-scenario", "FILE", "Keep the scenario that --from estimates from measurements, to edit and run"},
              {"--fail", "PATH@TIME", "Fail an object, such as hall-1/array-01/rack-1/cdu@10m", Repeated},
              {"--restore", "PATH@TIME", "Repair an object and all in it, and reset what has tripped", Repeated},
              {"--no-random-faults", "", "Let nothing fail but what is named", Flag},

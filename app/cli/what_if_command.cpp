@@ -49,25 +49,29 @@ void printCasesJson(const Site& site, const std::vector<WhatIfCase>& cases)
 
 std::string firstAndMore(const Site& site, const std::vector<ObjectId>& objects, std::size_t count)
 {
-    return site.path(objects.front()) + (count > 1 ? fmt::format(" and {} more", withThousands(std::int64_t(count) - 1)) : "");
+    return site.path(objects.front()) +
+           (count > 1 ? fmt::format(" and {} more", withThousands(std::int64_t(count) - 1)) : "");
 }
 
 /// Cases of one kind with one outcome share a line.
 void printCases(const Site& site, const std::vector<WhatIfCase>& cases)
 {
     const auto likeness = [&](const WhatIfCase& outcome) {
-        return std::tuple(site.kind(outcome.failed.front()), outcome.gpusLost, outcome.gpusDegraded, outcome.overloaded.size());
+        return std::tuple(site.kind(outcome.failed.front()), outcome.gpusLost, outcome.gpusDegraded,
+                          outcome.overloaded.size());
     };
     printResult(fmt::format("{:>10}{:>10}  {}\n", "GPUs lost", "Degraded", "If this fails"));
     for (auto first = cases.begin(); first != cases.end();) {
-        const auto end = std::find_if(first, cases.end(), [&](const WhatIfCase& other) { return likeness(other) != likeness(*first); });
+        const auto end = std::find_if(first, cases.end(),
+                                      [&](const WhatIfCase& other) { return likeness(other) != likeness(*first); });
         const Kind kind = site.kind(first->failed.front());
         std::string text = firstAndMore(site, first->failed, first->failed.size());
         if (end - first > 1)
             text = fmt::format("any of {}, such as {}", counted(end - first, kindNoun(kind), kindPlural(kind)), text);
         if (!first->overloaded.empty())
             text += "; overloads " + firstAndMore(site, first->overloaded, first->overloaded.size());
-        printResult(fmt::format("{:>10}{:>10}  {}\n", withThousands(first->gpusLost), withThousands(first->gpusDegraded), text));
+        printResult(fmt::format("{:>10}{:>10}  {}\n", withThousands(first->gpusLost),
+                                withThousands(first->gpusDegraded), text));
         first = end;
     }
 }
@@ -80,7 +84,9 @@ ExitCode runWhatIf(const Arguments& arguments)
     const std::vector<ObjectId> failed = resolveAll(*site, arguments.all("--fail"));
     const std::vector<Kind> kinds = failed.empty() ? sweptKinds(*site, arguments.text("--each")) : std::vector<Kind>();
     WhatIf whatIf(site, resolveAll(*site, arguments.all("--out")));
-    const std::vector<WhatIfCase> cases = failed.empty() ? whatIf.failEach(kinds, TerminalProgress("Sweeping").progress()) : std::vector{whatIf.fail(failed)};
+    const std::vector<WhatIfCase> cases = failed.empty()
+                                              ? whatIf.failEach(kinds, TerminalProgress("Sweeping").progress())
+                                              : std::vector{whatIf.fail(failed)};
     (arguments.has("--json") ? printCasesJson : printCases)(*site, cases);
     return ExitCode::Success;
 }
@@ -89,14 +95,15 @@ ExitCode runWhatIf(const Arguments& arguments)
 
 Command whatIfCommand()
 {
-    return {"whatif",
-            "Show what failures would cost, once batteries are spent and things have settled",
-            {siteArgument(),
-             {"--fail", "PATH", "Fail these objects together", Option::Form::Repeated},
-             {"--each", "KIND", "Fail each object of this kind, or of `all` kinds, by itself, and list the worst first"},
-             {"--out", "PATH", "Take these as already out for maintenance", Option::Form::Repeated},
-             jsonOption()},
-            runWhatIf};
+    return {
+        "whatif",
+        "Show what failures would cost, once batteries are spent and things have settled",
+        {siteArgument(),
+         {"--fail", "PATH", "Fail these objects together", Option::Form::Repeated},
+         {"--each", "KIND", "Fail each object of this kind, or of `all` kinds, by itself, and list the worst first"},
+         {"--out", "PATH", "Take these as already out for maintenance", Option::Form::Repeated},
+         jsonOption()},
+        runWhatIf};
 }
 
 } // namespace rhodes

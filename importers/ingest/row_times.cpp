@@ -156,7 +156,7 @@ Time RowTimes::fromNumber(const Row& row, Role role, WrittenNumber number)
                 return Time(fromSeconds(number.value / perSecond));
         ask(IngestQuestion::Topic::Map, row, role,
             "is a number without a unit (time=COLUMN:s, or ms, min, h or d, counted from the start; "
-"time=COLUMN:serial for a spreadsheet's dates)");
+            "time=COLUMN:serial for a spreadsheet's dates)");
     }
     const double seconds = number.value * *secondsEach;
     if (isUnixSeconds(seconds) && *secondsEach <= 1)

@@ -46,8 +46,8 @@ public:
     /// A strut of square section.
     void beam(glm::vec3 from, glm::vec3 to, float thickness, Colour colour);
     /// A level strip that fades out to both sides, and so has no edges to shimmer.
- void softLine(glm::vec3 from, glm::vec3 to, float halfWidth, const Surface& surface);
- /// Darkens the ground at height `z` round a footprint.
+    void softLine(glm::vec3 from, glm::vec3 to, float halfWidth, const Surface& surface);
+    /// Darkens the ground at height `z` round a footprint.
     void contactShade(glm::vec2 low, glm::vec2 high, float reachMetres, float z);
 
     Geometry geometry;

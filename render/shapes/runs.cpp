@@ -28,7 +28,8 @@ void buildTray(Builder& builder, const Blueprint& tray, Detail detail)
     const glm::vec3 low = tray.low();
     const glm::vec3 high = tray.high();
     if (detail == Detail::Far) {
-        builder.softLine(tray.at(-0.5F, 0, 0.5F), tray.at(0.5F, 0, 0.5F), tray.size.y, body({translucent(hue::tray, 0.5F)}));
+        builder.softLine(tray.at(-0.5F, 0, 0.5F), tray.at(0.5F, 0, 0.5F), tray.size.y,
+                         body({translucent(hue::tray, 0.5F)}));
         return;
     }
     if (detail == Detail::Middle) {

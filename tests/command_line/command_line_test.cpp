@@ -88,9 +88,12 @@ private Q_SLOTS:
         const std::string file = sharedData("faults/fault_trace.json");
         SKIP_WITHOUT(file);
         const Scratch scratch;
-        QCOMPARE(scratch.run({"ingest", file.c_str(), "--start", "2024-03-30T00:00:00Z", "-o", "t.rhodes"}).exitCode, 0);
+        QCOMPARE(scratch.run({"ingest", file.c_str(), "--start", "2024-03-30T00:00:00Z", "-o", "t.rhodes"}).exitCode,
+                 0);
         for (const auto& [time, down] : {std::pair{"+50d", 11}, {"+100d", 23}, {"+200d", 8}, {"2025-01-24", 4}})
-            QCOMPARE(scratch.run({"query", "t.rhodes", "--metric", "server.health", "--at", time}).out.count(",down,measured"), down);
+            QCOMPARE(scratch.run({"query", "t.rhodes", "--metric", "server.health", "--at", time})
+                         .out.count(",down,measured"),
+                     down);
         QCOMPARE(scratch.run({"events", "t.rhodes"}).lines().size(), 1 + 1168);
     }
 

@@ -71,13 +71,15 @@ private:
     void blur()
     {
         auto& events = evidence.events;
-        std::erase_if(events, [&](const Event& one) { return one.id != root.id && one.id != symptom.id && below(6) == 0; });
+        std::erase_if(events,
+                      [&](const Event& one) { return one.id != root.id && one.id != symptom.id && below(6) == 0; });
         for (int stray = 0; stray < 20; ++stray)
-            events.push_back({.id = {1'000'000 + stray},
-                              .time = root.time - 10min + std::chrono::seconds(below(1500)),
-                              .object = evidence.site->key({std::uint32_t(1 + below(evidence.site->objectCount() - 1))}),
-                              .type = "stray",
-                              .severity = Severity::Warning});
+            events.push_back(
+                {.id = {1'000'000 + stray},
+                 .time = root.time - 10min + std::chrono::seconds(below(1500)),
+                 .object = evidence.site->key({std::uint32_t(1 + below(evidence.site->objectCount() - 1))}),
+                 .type = "stray",
+                 .severity = Severity::Warning});
         for (Event& event : events) {
             event.cause.reset();
             event.time += Duration(below(6000)) - 3s;
@@ -109,9 +111,17 @@ private Q_SLOTS:
             const Incident incident(m_site, seed);
             const Explanation found = explain(incident.evidence, incident.symptom.id);
             right += found.chains.front().events.front().object == incident.root.object ? 1 : 0;
-            if (found.chains.front().events.front().object != incident.root.object) { //DBG
-                auto n=[&](const Event& e){auto o=m_site->find(e.object); return (o?m_site->path(*o):"job")+":"+e.type+"@"+std::to_string((e.time-incident.root.time).count()/1000);}; //DBG
-                std::string s; for (auto& e: found.chains.front().events) s+=" > "+n(e); printf("%s || %s %.2f\n", n(incident.root).c_str(), s.c_str(), found.chains.front().confidence); } //DBG
+            if (found.chains.front().events.front().object != incident.root.object) { // DBG
+                auto n = [&](const Event& e) {
+                    auto o = m_site->find(e.object);
+                    return (o ? m_site->path(*o) : "job") + ":" + e.type + "@" +
+                           std::to_string((e.time - incident.root.time).count() / 1000);
+                }; // DBG
+                std::string s;
+                for (auto& e : found.chains.front().events)
+                    s += " > " + n(e);
+                printf("%s || %s %.2f\n", n(incident.root).c_str(), s.c_str(), found.chains.front().confidence);
+            } // DBG
         }
         qInfo("the true root came first in %d of 200 cases", right);
         QCOMPARE_GE(right, 180);

@@ -23,8 +23,8 @@ private:
 private Q_SLOTS:
     void initTestCase()
     {
-        const auto run = m_scratch.run({"simulate", "demo", "--for", "40m", "--step", "5s", "--no-random-faults", "--fail",
-                                        m_rack + "@5m", "--restore", m_rack + "@20m", "-o", "run.rhodes"});
+        const auto run = m_scratch.run({"simulate", "demo", "--for", "40m", "--step", "5s", "--no-random-faults",
+                                        "--fail", m_rack + "@5m", "--restore", m_rack + "@20m", "-o", "run.rhodes"});
         QCOMPARE(run.exitCode, 0);
         const std::string file = m_scratch.path("run.rhodes").toStdString();
         const Note note{1, Recording::open(file)->start() + 6min, {}, "<script>x</script> | *y*"};

@@ -159,9 +159,12 @@ private Q_SLOTS:
     void aBranchFromMeasurementsReplaysOnlyTheCauses()
     {
         // Telemetry of both pumps of a CDU failing and of one clogged plate, stripped of its events and checkpoints.
-        m_scratch.write("incident.yaml", QByteArray::fromStdString(loadScenario("cdu-pumps").text) +
-                                             "  - {clog: node-00040/gpu-3, to: 35 %}\njobs: [{kind: steady, load: 80 %, spare_share: 0 %}]\n");
-        Trial trial(builtin("demo"), loadScenario(m_scratch.path("incident.yaml").toStdString()), {.step = std::chrono::seconds(10)});
+        m_scratch.write(
+            "incident.yaml",
+            QByteArray::fromStdString(loadScenario("cdu-pumps").text) +
+                "  - {clog: node-00040/gpu-3, to: 35 %}\njobs: [{kind: steady, load: 80 %, spare_share: 0 %}]\n");
+        Trial trial(builtin("demo"), loadScenario(m_scratch.path("incident.yaml").toStdString()),
+                    {.step = std::chrono::seconds(10)});
         RecordingWriter writer = RecordingWriter::create(m_scratch.path("measured.rhodes").toStdString(), Replace::No);
         const SourceId source = writer.addSource({.name = "telemetry"});
         for (int seconds = 0; seconds <= 1200; seconds += 10)

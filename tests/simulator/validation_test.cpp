@@ -144,10 +144,15 @@ private Q_SLOTS:
     {
         for (const auto& [limit, cables] : {std::pair{50, 4244}, {40, 3395}}) {
             for (const int lanes : {cables, cables + 1}) {
-                const auto site = parseSite(QString("contains:\n  - {name: a, type: rack, contains: [{type: switch, contains: [{type: link, lanes: %1}]}]}\n"
-                                                    "  - {name: b, type: rack, contains: [{type: switch}]}\n"
-                                                    "  - {type: tray, along: [a, b], depth: 600 mm, height: 100 mm, fill_limit: %2 %}\n"
-                                                    "fabric: [{links: a/switch/link, to: b/switch}]").arg(lanes).arg(limit).toStdString());
+                const auto site = parseSite(
+                    QString("contains:\n  - {name: a, type: rack, contains: [{type: switch, contains: [{type: link, "
+                            "lanes: %1}]}]}\n"
+                            "  - {name: b, type: rack, contains: [{type: switch}]}\n"
+                            "  - {type: tray, along: [a, b], depth: 600 mm, height: 100 mm, fill_limit: %2 %}\n"
+                            "fabric: [{links: a/switch/link, to: b/switch}]")
+                        .arg(lanes)
+                        .arg(limit)
+                        .toStdString());
                 QCOMPARE(int(checkCapacity(site).violations.size()), lanes - cables);
             }
         }

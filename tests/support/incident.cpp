@@ -35,7 +35,8 @@ void Incident::write(const std::filesystem::path& file)
     writer.addSamples(source, samples);
     writer.addHeard(source, {start, at(600) + Duration(1)});
 
-    const auto tell = [&](const char* path, int second, const char* type, Severity severity, std::optional<EventId> cause, const char* text) {
+    const auto tell = [&](const char* path, int second, const char* type, Severity severity,
+                          std::optional<EventId> cause, const char* text) {
         return writer.addEvent(source, {{}, at(second), site->key(site->resolve(path)), type, severity, cause, text});
     };
     tell(server, 400, "shut_down", Severity::Critical, tell(pump, 300, "failed", Severity::Critical, {}, pumpText), "");

@@ -176,7 +176,9 @@ Explanation explain(const Recording& recording, EventId symptom, std::optional<E
     });
 
     // A drill's readings are simulated too, but come without causes.
-    const auto isRun = [](const Source& source) { return source.origin == Origin::Simulated && source.name == runSourceName; };
+    const auto isRun = [](const Source& source) {
+        return source.origin == Origin::Simulated && source.name == runSourceName;
+    };
     Happenings happenings{.site = recording.siteAt(start.time),
                           .jobs = recording.jobs(around),
                           .causesAreKnown = std::ranges::all_of(recording.sources(), isRun)};

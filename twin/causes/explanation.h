@@ -1,7 +1,7 @@
 #pragma once
 
-#include "twin/state/event.h"
 #include "twin/site/site.h"
+#include "twin/state/event.h"
 
 namespace rhodes {
 
@@ -9,8 +9,8 @@ class Recording;
 
 /// One account of how a symptom came about.
 struct CauseChain {
-    std::vector<Event> events; ///< From the first cause to the symptom. The symptom alone: nothing explains it.
-    double confidence = 1;     ///< Its share of the weight of all accounts: a ranking, and no probability.
+    std::vector<Event> events;  ///< From the first cause to the symptom. The symptom alone: nothing explains it.
+    double confidence = 1;      ///< Its share of the weight of all accounts: a ranking, and no probability.
     std::vector<Event> alsoHit; ///< What else followed from the first cause, in order of time.
     /// What the first cause shares with others like it that began at that moment, where that has no record.
     std::optional<ObjectKey> silentSuspect;

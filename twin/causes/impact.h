@@ -23,7 +23,7 @@ struct Impact {
     std::uint32_t gpusHit = 0;    ///< Likewise, or in a server that was.
     std::optional<double> serverHoursDown;
     std::optional<double> gpuHoursDown;
-    std::optional<double> gpuHoursLost; ///< Those of jobs, and those of GPUs that were down outside any job.
+    std::optional<double> gpuHoursLost;  ///< Those of jobs, and those of GPUs that were down outside any job.
     std::optional<double> energyLostMwh; ///< The facility's draw, by the share of GPUs that did no work.
     std::optional<Duration> toDetect;    ///< From the start to the first alarm.
     /// From the start until no more GPUs were idled, for good, than just before it.

@@ -22,8 +22,8 @@ public:
             checkThermalNode(node);
         checkPlant();
         checkMachines();
- checkTrays();
- std::ranges::stable_sort(m_report.loadings, {}, &Loading::object);
+        checkTrays();
+        std::ranges::stable_sort(m_report.loadings, {}, &Loading::object);
         std::ranges::stable_sort(m_report.violations, {}, &Violation::object);
         return std::move(m_report);
     }
@@ -169,10 +169,13 @@ private:
                 continue;
             double squareMetres = 0;
             for (const ObjectId link : m_engine.faults.linksIn(tray))
-                squareMetres += m_site.type(link).number("lanes") * std::numbers::pi / 4 * std::pow(m_site.type(link).number("diameter"), 2);
+                squareMetres += m_site.type(link).number("lanes") * std::numbers::pi / 4 *
+                                std::pow(m_site.type(link).number("diameter"), 2);
             const glm::vec3 size = m_site.box(tray).size;
             if (const double fill = squareMetres / (std::min(size.x, size.y) * size.z); fill > *limit)
-                violate({tray, "tray-fill", fmt::format("is {} full, above its limit of {}", percentText(fill), percentText(*limit)), 100 * fill, 100 * *limit, "%"});
+                violate({tray, "tray-fill",
+                         fmt::format("is {} full, above its limit of {}", percentText(fill), percentText(*limit)),
+                         100 * fill, 100 * *limit, "%"});
         }
     }
 

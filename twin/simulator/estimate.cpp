@@ -27,13 +27,15 @@ public:
                 }
             };
             for (const ObjectId id : m_site->objects(kind))
-                if (const Sample sample = first->column(metric).at(m_site->indexInKind(id)); sample.isFresh(during.from))
+                if (const Sample sample = first->column(metric).at(m_site->indexInKind(id));
+                    sample.isFresh(during.from))
                     note(during.from, id, sample.value);
-            recording.forEachTime(metric, m_site->key(rootObject), {during.from + Duration(1), during.to}, [&](auto samples) {
-                for (const StoredSample& sample : samples)
-                    if (const auto id = m_site->find(sample.object))
-                        note(sample.time, *id, sample.value);
-            });
+            recording.forEachTime(metric, m_site->key(rootObject), {during.from + Duration(1), during.to},
+                                  [&](auto samples) {
+                                      for (const StoredSample& sample : samples)
+                                          if (const auto id = m_site->find(sample.object))
+                                              note(sample.time, *id, sample.value);
+                                  });
         }
         for (const auto& [time, objects] : changes)
             addEvents(time - during.from, objects);
@@ -46,9 +48,9 @@ private:
     {
         for (const auto& [id, down] : changes)
             if (down)
- m_down.insert(id);
- else
- m_down.erase(id);
+                m_down.insert(id);
+            else
+                m_down.erase(id);
         m_starved.clear();
         for (const auto& [id, down] : changes) {
             if (down ? isExplained(id) || !m_failed.insert(id).second : m_failed.erase(id) == 0)
@@ -74,12 +76,15 @@ private:
         constexpr std::size_t longestChain = 64;
         if (const auto [known, isNew] = m_starved.try_emplace(id, false); !isNew || depth > longestChain)
             return known->second;
-        const auto isOut = [&](const Feed& feed) { return m_down.contains(feed.from) || isInsideDown(feed.from) || isStarved(feed.from, depth + 1); };
+        const auto isOut = [&](const Feed& feed) {
+            return m_down.contains(feed.from) || isInsideDown(feed.from) || isStarved(feed.from, depth + 1);
+        };
         bool starved = false;
         for (const Network* network : {&m_site->power(), &m_site->coolant()})
             if (const auto feeds = m_site->suppliers(*network, id); !feeds.empty())
                 starved |= std::ranges::all_of(feeds, isOut);
-        if (const auto pumps = m_site->under(id, Kind::Pump).slice(m_site->objects(Kind::Pump)); !pumps.empty() && isCircuit(id))
+        if (const auto pumps = m_site->under(id, Kind::Pump).slice(m_site->objects(Kind::Pump));
+            !pumps.empty() && isCircuit(id))
             starved |= std::ranges::all_of(pumps, [&](ObjectId pump) { return m_down.contains(pump); });
         return m_starved[id] = starved;
     }
@@ -120,7 +125,8 @@ std::optional<double> gpuLoadAround(const Recording& recording, TimeRange during
     const SitePtr site = recording.siteAt(during.from);
     constexpr int moments = 8;
     Summary watts;
-    for (Time time = during.from; time < std::min(during.to, during.from + std::chrono::seconds(moments)); time += std::chrono::seconds(1))
+    for (Time time = during.from; time < std::min(during.to, during.from + std::chrono::seconds(moments));
+         time += std::chrono::seconds(1))
         watts.add({meanAt(recording, time, "gpu.power", 0).value_or(missingValue)}, time);
     if (watts.fresh == 0)
         return {};
@@ -157,13 +163,18 @@ struct Residuals {
 Scenario estimateScenario(const Recording& recording, TimeRange during)
 {
     constexpr double anyValue = -std::numeric_limits<double>::infinity();
-    std::string text = fmt::format("title: Estimated from measurements\nstart: {}\nfor: {:.3f} s\nrandom_faults: false\n", formatTime(during.from), toSeconds(during.length()));
+    std::string text =
+        fmt::format("title: Estimated from measurements\nstart: {}\nfor: {:.3f} s\nrandom_faults: false\n",
+                    formatTime(during.from), toSeconds(during.length()));
     if (const auto load = gpuLoadAround(recording, during))
-        text += fmt::format("jobs:\n  - {{name: estimated, kind: steady, spare_share: 0 %, load: {:.1f} %}}\n", 100 * *load);
-    text += "figures:\n  # The recorded outages include the time to boot.\n  server: {boot_time: 0 s}\n  switch: {boot_time: 0 s}\n";
+        text += fmt::format("jobs:\n  - {{name: estimated, kind: steady, spare_share: 0 %, load: {:.1f} %}}\n",
+                            100 * *load);
+    text += "figures:\n  # The recorded outages include the time to boot.\n  server: {boot_time: 0 s}\n  switch: "
+            "{boot_time: 0 s}\n";
     if (const auto dryC = meanAt(recording, during.from, "site.dry_bulb", anyValue)) {
         const double wetC = meanAt(recording, during.from, "site.wet_bulb", anyValue).value_or(*dryC - 5);
-        text += fmt::format("  site: {{mean_temperature: {:.1f} °C, wet_bulb_depression: {:.1f} K, daily_swing: 0 K, seasonal_swing: 0 K}}\n",
+        text += fmt::format("  site: {{mean_temperature: {:.1f} °C, wet_bulb_depression: {:.1f} K, daily_swing: 0 K, "
+                            "seasonal_swing: 0 K}}\n",
                             std::clamp(*dryC, -40.0, 55.0), std::clamp(*dryC - wetC, 0.0, 25.0));
     }
     if (const auto charge = meanAt(recording, during.from, "battery.charge", anyValue))
@@ -173,7 +184,8 @@ Scenario estimateScenario(const Recording& recording, TimeRange during)
     return parseScenario(std::move(text), "estimate.yaml");
 }
 
-std::vector<ModelError> compareWithRecording(Simulator& simulator, const Recording& recording, Time end, const Progress& progress)
+std::vector<ModelError> compareWithRecording(Simulator& simulator, const Recording& recording, Time end,
+                                             const Progress& progress)
 {
     constexpr int moments = 30;
     const std::vector<MetricId> recorded = recording.recordedMetrics();
@@ -201,7 +213,8 @@ std::vector<ModelError> compareWithRecording(Simulator& simulator, const Recordi
         if (each.error.count == 0)
             continue;
         const auto worst = std::ranges::max_element(each.byObject);
-        each.error.worst = simulator.site()->objects((*MetricRegistry::builtin())[each.error.metric].kind)[std::size_t(worst - each.byObject.begin())];
+        each.error.worst = simulator.site()->objects(
+            (*MetricRegistry::builtin())[each.error.metric].kind)[std::size_t(worst - each.byObject.begin())];
         each.error.worstExcess = worst->first;
         errors.push_back(each.error);
     }

@@ -14,12 +14,13 @@ Scenario estimateScenario(const Recording& recording, TimeRange during);
 struct ModelError {
     MetricId metric;
     std::uint64_t count = 0;
-    double meanError = 0;    ///< Without regard to sign. For a state, the share that disagree.
-    ObjectId worst;          ///< The object whose measurements are furthest above the model's on average.
+    double meanError = 0; ///< Without regard to sign. For a state, the share that disagree.
+    ObjectId worst;       ///< The object whose measurements are furthest above the model's on average.
     double worstExcess = 0;
 };
 
 /// Runs the simulator to `end`, comparing it with the recording on the way. Throws Cancelled when asked to stop.
-std::vector<ModelError> compareWithRecording(Simulator& simulator, const Recording& recording, Time end, const Progress& progress = {});
+std::vector<ModelError> compareWithRecording(Simulator& simulator, const Recording& recording, Time end,
+                                             const Progress& progress = {});
 
 } // namespace rhodes

@@ -21,7 +21,8 @@ RunRecorder::RunRecorder(Simulator& simulator, RecordingWriter& writer) : m_simu
 {
     writer.setSite(simulator.site());
     writer.setStart(simulator.now());
-    m_source = writer.addSource({.name = std::string(runSourceName), .origin = Origin::Simulated, .holdsFor = simulator.stepLength()});
+    m_source = writer.addSource(
+        {.name = std::string(runSourceName), .origin = Origin::Simulated, .holdsFor = simulator.stepLength()});
 }
 
 FramePtr RunRecorder::record(std::span<const MetricId> metrics)

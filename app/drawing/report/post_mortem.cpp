@@ -73,9 +73,9 @@ private:
     void addSummary()
     {
         std::vector<std::string> about = m_request.source.caveats();
-        about.insert(about.begin(), {m_request.source.badge(), m_request.source.caption,
-                                     fmt::format("{} to {}", formatTime(m_request.range.from),
-                                                 formatTime(m_request.range.to))});
+        about.insert(about.begin(),
+                     {m_request.source.badge(), m_request.source.caption,
+                      fmt::format("{} to {}", formatTime(m_request.range.from), formatTime(m_request.range.to))});
         say(fmt::format("{}", fmt::join(about, " · ")));
         heading("Summary");
         if (m_chain.empty()) {
@@ -166,8 +166,9 @@ private:
             return hours ? withThousands(count) : "no data";
         };
         heading("Impact");
-        say(fmt::format("From {} on, whatever the cause, read every {}. Work that a job had to do again is not counted.",
-                        formatTime(m_incident.from), formatDuration(m_impact.resolution)));
+        say(fmt::format(
+            "From {} on, whatever the cause, read every {}. Work that a job had to do again is not counted.",
+            formatTime(m_incident.from), formatDuration(m_impact.resolution)));
         table({{"Measure", "Value"},
                {{"Servers down at some time", counts(m_impact.serversHit, m_impact.serverHoursDown)},
                 {"GPUs down at some time", counts(m_impact.gpusHit, m_impact.gpuHoursDown)},

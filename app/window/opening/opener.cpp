@@ -1,10 +1,10 @@
 #include "app/window/opening/opener.h"
 
-#include "app/window/opening/question_dialog.h"
 #include "app/drawing/report/post_mortem.h"
+#include "app/window/opening/question_dialog.h"
+#include "app/window/parts/wording.h"
 #include "app/workspace/history.h"
 #include "app/workspace/notebook.h"
-#include "app/window/parts/wording.h"
 #include "app/workspace/open_site.h"
 #include "app/workspace/operations.h"
 #include "twin/core/files.h"
@@ -63,8 +63,7 @@ void Opener::openFiles(const QStringList& files)
             others.push_back(file.toStdString());
     }
     if (others.size() > 1)
-        Q_EMIT m_workspace.failed(
-            tr("only one site or scenario can be open, and %1 were given").arg(others.size()));
+        Q_EMIT m_workspace.failed(tr("only one site or scenario can be open, and %1 were given").arg(others.size()));
     else if (!options.files.empty())
         importTables(std::move(options), others.empty() ? std::string() : others.front());
     else if (!others.empty())

@@ -151,7 +151,8 @@ void PyramidBuilder::rollUp(Chunks chunks)
             break;
         const std::span<const double> chunk = chunks[run.values.first / chunkSize];
         if (const std::size_t first = run.values.first % chunkSize; first < chunk.size())
-            m_rule.add(m_parts[run.group], m_rule.reduce(chunk.subspan(first, std::min<std::size_t>(run.values.count, chunk.size() - first))));
+            m_rule.add(m_parts[run.group], m_rule.reduce(chunk.subspan(
+                                               first, std::min<std::size_t>(run.values.count, chunk.size() - first))));
     }
     for (std::size_t group = m_groups.size(); group-- > 1;)
         m_rule.add(m_parts[m_groups[group].parent], m_parts[group]);

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include <limits>
 
 /// The textbook relations that the models share, each a pure function.
@@ -40,7 +39,5 @@ double ringAllReduceSeconds(double bytes, double ranks, double bytesPerSecond, d
 
 /// The work between checkpoints that loses least time, by Daly's higher-order estimate.
 double dalyIntervalSeconds(double mtbfSeconds, double checkpointSeconds);
-
-
 
 } // namespace rhodes::sim
