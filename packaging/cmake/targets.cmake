@@ -69,10 +69,11 @@ function(rhodes_target name)
     target_link_libraries(${name} PUBLIC ${arg_LINKS})
     # Qt's `slots` and `signals` macros would swallow ordinary names: write Q_SLOTS and Q_SIGNALS.
     target_compile_definitions(${name} PRIVATE QT_NO_KEYWORDS)
-    # GCC 12 reports -Wrestrict inside std::string's own operators. Designated initialisers are
-    # meant to leave fields at their defaults.
+    # GCC 12 reports -Wrestrict inside std::string's own operators, and takes the sources of a unit for headers.
+    # Designated initialisers are
+    # meant to leave fields at their defaults. Without the last option, -fPIC stops inlining.
     target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow=local -Werror
-        -Wno-restrict -Wno-missing-field-initializers)
+        -Wno-restrict -Wno-subobject-linkage -Wno-missing-field-initializers -fno-semantic-interposition)
     # With CMAKE_UNITY_BUILD each folder compiles as one unit, which shortens a first build.
     set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
     foreach(source ${sources})

@@ -3,6 +3,7 @@
 #include "twin/causes/dependencies.h"
 
 #include <algorithm>
+#include <utility>
 #include <set>
 
 namespace rhodes {

@@ -96,8 +96,8 @@ private:
         // A pump stops its circuit, and not the other way round.
         if (m_site->kind(id) == Kind::Pump && isCircuit(m_site->parent(id)))
             return isInsideDown(m_site->parent(id)) || isStarved(id);
-        const auto far = m_site->kind(id) == Kind::Link ? m_site->farEnd(id) : std::nullopt;
-        return isInsideDown(id) || (far && m_down.contains(*far)) || isStarved(id);
+        const bool lostFarEnd = m_site->kind(id) == Kind::Link && m_down.contains(m_site->farEnd(id).value_or(rootObject));
+        return isInsideDown(id) || lostFarEnd || isStarved(id);
     }
 
     SitePtr m_site;
