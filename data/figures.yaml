@@ -40,6 +40,7 @@ site:
   smoothing: {title: Batteries smooth the draw, words: ["on", "off"], default: "on"}
   smoothing_time: {title: Time over which batteries average the load, unit: s, least: 0.1 s, most: 1 h, default: 5 s}
   # Fabric.
+  most_oversubscription: {title: Most bandwidth into a leaf for each that goes up, least: 1, most: 1000}
   fabric_efficiency: {title: Share of line rate achieved, least: 1 %, most: 100 %, default: 95 % (reported)}
   fibre_latency: {title: Latency of fibre, unit: s/m, default: 4.9 us/km (reported)}
   unmodelled_bandwidth: {title: Bandwidth of a GPU without links, unit: Gb/s, least: 1 Gb/s, default: 400 Gb/s}

@@ -21,8 +21,13 @@ gpu.load: {title: GPU load, unit: "%", resolution: 1, possible: [0, 100], scale:
 gpu.power: {title: GPU power, unit: W, resolution: 1, possible: [0, 100000], roll_up: sum}
 gpu.temperature: {title: GPU temperature, unit: °C, resolution: 0.1, possible: [-50, 150], scale: [30, 90], roll_up: max}
 gpu.throttle: {title: GPU throttling, unit: "%", resolution: 1, possible: [0, 100], scale: [0, 100], roll_up: max}
+# Worked out from power and temperature when it is asked for, and never recorded.
+gpu.excess_temperature: {title: Temperature above the model, unit: K, resolution: 0.1, possible: [-200, 200], scale: [0, 12], roll_up: max}
 server.power: {title: Server power, unit: W, resolution: 1, possible: [0, 1e6], roll_up: sum}
 switch.power: {title: Switch power, unit: W, resolution: 1, possible: [0, 1e6], roll_up: sum}
+# Of a plan: what more a rack's feeds and coolant could give it, and power that it lacks the cooling to use.
+rack.headroom: {title: Headroom, unit: W, resolution: 10, possible: [-1e10, 1e10], roll_up: min}
+rack.stranded_power: {title: Stranded power, unit: W, resolution: 10, possible: [0, 1e10], roll_up: max}
 rack.power: {title: Rack power, unit: W, resolution: 10, possible: [0, 1e7], roll_up: sum}
 rack.inlet_temperature: {title: Inlet air temperature, unit: °C, resolution: 0.1, possible: [-50, 150], scale: [15, 45], roll_up: max}
 # The simulator gives this only for links that are ailing.

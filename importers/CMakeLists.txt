@@ -1,9 +1,10 @@
 find_package(simdjson REQUIRED)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
+find_library(XLSXWRITER xlsxwriter REQUIRED)
 
 rhodes_target(rhodes_importers EXCLUDE "/importers/(feeds|model_reader)/" LINKS rhodes_feeds
     HEADERS ${RHODES_STANDARD_HEADERS} <QString>)
-target_link_libraries(rhodes_importers PRIVATE simdjson::simdjson PkgConfig::minizip)
+target_link_libraries(rhodes_importers PRIVATE simdjson::simdjson PkgConfig::minizip ${XLSXWRITER})
 
 add_subdirectory(feeds)
 add_subdirectory(model_reader)

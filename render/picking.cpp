@@ -23,8 +23,8 @@ std::optional<float> meet(const Ray& ray, glm::vec3 a, glm::vec3 b, glm::vec3 c)
 float distanceAlong(const Ray& ray, const SceneData& scene, const Item& item)
 {
     const Box& place = item.placement;
-    const Ray inner{toInner(place, ray.origin) / place.size,
-                    toInner({.xAxis = place.xAxis}, ray.direction) / place.size};
+    const Ray inner{place.toInner(ray.origin) / place.size,
+                    Box{.xAxis = place.xAxis}.toInner(ray.direction) / place.size};
     const MeshPart& mesh = scene.meshes[item.mesh];
     const auto vertices = mesh.vertices.slice(scene.vertices);
     float nearest = std::numeric_limits<float>::infinity();

@@ -19,7 +19,7 @@ float aisleMetres(const Site& site, ObjectId rack, bool isBehind = false)
     float clear = 5;
     for (const ObjectId other : site.under(place, Kind::Rack).slice(site.objects(Kind::Rack))) {
         const Box otherBox = site.box(other);
-        const glm::vec3 offset = toInner(box, otherBox.base);
+        const glm::vec3 offset = box.toInner(otherBox.base);
         if (std::abs(offset.x) < 3 && offset.y < -box.size.y * 0.9F)
             clear = std::min(clear, -offset.y - (box.size.y + otherBox.size.y) / 2);
     }
@@ -121,7 +121,7 @@ Camera racksView(const Scene& scene, ObjectId place, glm::ivec2 size)
     Bounds bounds;
     for (const ObjectId rack : racks) {
         for (const glm::vec3 corner : cornersOf(site.box(rack)))
-            bounds.include({toInner(all, corner), toInner(all, corner)});
+            bounds.include({all.toInner(corner), all.toInner(corner)});
     }
     all = all.toOuter(Box{{glm::vec2(bounds.centre()), bounds.low.z}, bounds.size()});
     // The long side lies across. A few racks are seen by their fronts, and many by their tops.
@@ -147,7 +147,7 @@ Camera walkerAt(const Scene& scene, const Camera& current)
         standing.target = box.toOuter({0, -box.size.y / 2 - std::min(aisleMetres(site, rack) / 2, 1.3F), 0});
         // Along the aisle, in the direction that has more of it.
         const Box place = scene.box(site.enclosing(rack, Kind::Hall).value_or(rootObject));
-        standing.yaw = yawTowards(box.turned({toInner(box, place.base).x < 0 ? -1 : 1, 0, 0}));
+        standing.yaw = yawTowards(box.turned({box.toInner(place.base).x < 0 ? -1 : 1, 0, 0}));
     }
     standing.mode = CameraMode::Orbit;
     return standing.withMode(CameraMode::Walk);

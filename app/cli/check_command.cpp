@@ -3,8 +3,11 @@
 #include "app/workspace/open_site.h"
 #include "twin/core/text.h"
 #include "twin/core/units.h"
-#include "twin/simulator/capacity.h"
-#include "twin/site/fit/fit.h"
+#include "twin/planning/levels.h"
+#include "twin/planning/phases.h"
+#include "twin/planning/room_finder.h"
+#include "twin/planning/study.h"
+#include "twin/recording/recording.h"
 
 #include <QJsonArray>
 
@@ -12,24 +15,6 @@
 
 namespace rhodes {
 namespace {
-
-/// The objects of one kind in one network.
-struct Level {
-    std::int64_t count = 0;
-    const Loading* fullest = nullptr;
-};
-
-std::map<std::pair<bool, Kind>, Level> levelsOf(const Site& site, const CapacityReport& report)
-{
-    std::map<std::pair<bool, Kind>, Level> levels;
-    for (const Loading& loading : report.loadings) {
-        Level& level = levels[{loading.isCooling, site.kind(loading.object)}];
-        ++level.count;
-        if (!level.fullest || loading.share() > level.fullest->share())
-            level.fullest = &loading;
-    }
-    return levels;
-}
 
 QJsonObject loadingJson(const Site& site, const Loading& loading)
 {
@@ -41,10 +26,25 @@ QJsonObject loadingJson(const Site& site, const Loading& loading)
                      {"headroom_w", std::round(loading.limitW - loading.loadW)}};
     if (loading.nameplateW)
         json["nameplate_w"] = std::round(*loading.nameplateW);
+    if (loading.feedLostW)
+        json["feed_lost_w"] = std::round(*loading.feedLostW);
     return json;
 }
 
-void printCheckJson(const Site& site, const CapacityReport& report, bool everyLoad)
+QJsonArray violationsJson(const Site& site, std::span<const Violation> violations)
+{
+    QJsonArray list;
+    for (const Violation& violation : violations)
+        list.append(QJsonObject{{"object", site.path(violation.object).c_str()},
+                                {"rule", violation.rule.c_str()},
+                                {"text", violation.text.c_str()},
+                                {"figure", violation.figure},
+                                {"limit", violation.limit},
+                                {"unit", violation.unit.c_str()}});
+    return list;
+}
+
+QJsonObject checkJson(const Site& site, const CapacityReport& report, bool everyLoad)
 {
     QJsonObject counts;
     for (const Kind kind : allKinds)
@@ -55,24 +55,21 @@ void printCheckJson(const Site& site, const CapacityReport& report, bool everyLo
         for (const Loading& loading : report.loadings)
             loads.append(loadingJson(site, loading));
     else
-        for (const auto& [key, level] : levelsOf(site, report))
+        for (const LoadLevel& level : loadLevels(site, report))
             loads.append(loadingJson(site, *level.fullest));
-    QJsonArray violations;
-    for (const Violation& violation : report.violations)
-        violations.append(QJsonObject{{"object", site.path(violation.object).c_str()},
-                                      {"rule", violation.rule.c_str()},
-                                      {"text", violation.text.c_str()},
-                                      {"figure", violation.figure},
-                                      {"limit", violation.limit},
-                                      {"unit", violation.unit.c_str()}});
-    printJson({{"title", site.title().c_str()},
-               {"counts", counts},
-               {"power_modelled", report.powerModelled},
-               {"cooling_modelled", report.coolingModelled},
-               {"it_power_w", std::round(report.itW)},
-               {"facility_power_w", std::round(report.facilityW)},
-               {"loads", loads},
-               {"violations", violations}});
+    QJsonArray notices;
+    for (const std::string& notice : site.data().notices)
+        notices.append(notice.c_str());
+    return {{"title", site.title().c_str()},
+            {"counts", counts},
+            {"power_modelled", report.powerModelled},
+            {"cooling_modelled", report.coolingModelled},
+            {"it_power_w", std::round(report.itW)},
+            {"facility_power_w", std::round(report.facilityW)},
+            {"loads", loads},
+            {"violations", violationsJson(site, report.violations)},
+            {"warnings", violationsJson(site, report.weaknesses)},
+            {"skipped_edits", notices}};
 }
 
 std::string wattsText(double watts)
@@ -86,25 +83,42 @@ std::string loadTable(const Site& site, const CapacityReport& report, bool cooli
     if (!(cooling ? report.coolingModelled : report.powerModelled))
         return fmt::format("\n{} is not modelled: the site has no {} rules.\n", name, cooling ? "coolant" : "power");
     const auto line = [](const auto&... cells) {
-        return fmt::format("{:<20}{:>10}{:>10}{:>10}{:>7}{:>11}  {}\n", cells...);
+        return fmt::format("{:<20}{:>10}{:>10}{:>10}{:>7}{:>11}{:>11}  {}\n", cells...);
     };
-    std::string text =
-        "\n" + line(name, "Load", "Limit", "Headroom", "Used", cooling ? "" : "Nameplate", everyLoad ? "" : "Fullest");
+    std::string text = "\n" + line(name, "Load", "Limit", "Headroom", "Used", cooling ? "" : "Feed lost",
+                                   cooling ? "" : "Nameplate", everyLoad ? "" : "Fullest");
     const auto addRow = [&](const std::string& label, const Loading& loading) {
         text += line("  " + label, wattsText(loading.loadW), wattsText(loading.limitW),
                      wattsText(loading.limitW - loading.loadW), fmt::format("{:.0f} %", 100 * loading.share()),
+                     loading.feedLostW ? wattsText(*loading.feedLostW) : "",
                      loading.nameplateW ? wattsText(*loading.nameplateW) : "", site.path(loading.object));
     };
     for (const Loading& loading : report.loadings)
         if (everyLoad && loading.isCooling == cooling)
             addRow(std::string(kindNoun(site.kind(loading.object))), loading);
-    for (const auto& [key, level] : levelsOf(site, report))
-        if (!everyLoad && key.first == cooling)
-            addRow(counted(level.count, kindNoun(key.second), kindPlural(key.second)), *level.fullest);
+    for (const LoadLevel& level : loadLevels(site, report))
+        if (!everyLoad && level.fullest->isCooling == cooling)
+            addRow(level.title, *level.fullest);
     return text;
 }
 
-void printCheck(const Site& site, const CapacityReport& report, bool everything)
+std::string findingsText(const Site& site, std::span<const Violation> findings, std::string_view prefix,
+                         bool everything)
+{
+    constexpr int shownForEachRule = 10;
+    std::string text;
+    std::map<std::string, int> seen;
+    for (const Violation& finding : findings)
+        if (++seen[finding.rule] <= shownForEachRule || everything)
+            text += fmt::format("{}{}: {} {}\n", prefix, finding.rule, site.path(finding.object), finding.text);
+    for (const auto& [rule, count] : seen)
+        if (count > shownForEachRule && !everything)
+            text += fmt::format("{}{}: and {} more, which --all lists\n", prefix, rule,
+                                withThousands(count - shownForEachRule));
+    return text;
+}
+
+void printCheck(const Site& site, const CapacityReport& report, std::size_t measuredRacks, bool everything)
 {
     constexpr std::size_t widestLine = 100;
     std::string text = site.title() + "\n";
@@ -117,31 +131,64 @@ void printCheck(const Site& site, const CapacityReport& report, bool everything)
             text += std::exchange(line, {}) + ",\n";
         line += (line.empty() ? "  " : ", ") + count;
     }
-    text += fmt::format("{}\n\nWith every GPU computing on the design day: IT {}, facility {}", line,
+    text += fmt::format("{}\n\nWith {} computing on the design day: IT {}, facility {}", line,
+                        measuredRacks > 0 ? counted(std::int64_t(measuredRacks), "rack", "racks") +
+                                                " at measured peaks and every other GPU"
+                                          : "every GPU",
                         wattsText(report.itW), wattsText(report.facilityW));
     text +=
         report.coolingModelled && report.itW > 0 ? fmt::format(", PUE {:.2f}\n", report.facilityW / report.itW) : "\n";
     text += loadTable(site, report, false, everything) + loadTable(site, report, true, everything) + "\n";
 
-    constexpr int shownForEachRule = 10;
-    std::map<std::string, int> seen;
-    for (const Violation& violation : report.violations)
-        if (++seen[violation.rule] <= shownForEachRule || everything)
-            text += fmt::format("{}: {} {}\n", violation.rule, site.path(violation.object), violation.text);
-    for (const auto& [rule, count] : seen)
-        if (count > shownForEachRule && !everything)
-            text += fmt::format("{}: and {} more, which --all lists\n", rule, withThousands(count - shownForEachRule));
+    for (const std::string& notice : site.data().notices)
+        text += fmt::format("warning: an edit was skipped: {}\n", notice);
+    text += findingsText(site, report.weaknesses, "warning: ", everything) +
+            findingsText(site, report.violations, "", everything);
     printResult(text +
-                (seen.empty() ? "No violations" : counted(std::ssize(report.violations), "violation", "violations")) +
+                (report.violations.empty() ? "No violations"
+                                           : counted(std::ssize(report.violations), "violation", "violations")) +
                 "\n");
+}
+
+QJsonObject roomJson(const Site& site, const RoomFound& room)
+{
+    QJsonArray places;
+    for (const Vacancy& vacancy : room.vacancies)
+        places.append(QJsonObject{
+            {"x", vacancy.box.base.x}, {"y", vacancy.box.base.y}, {"beside", site.path(vacancy.neighbour).c_str()}});
+    return {{"places", places}, {"verdict", room.verdict.c_str()}};
 }
 
 ExitCode runCheck(const Arguments& arguments)
 {
-    const SitePtr site = openSite(arguments.text("SITE"));
-    CapacityReport report = checkCapacity(site);
-    std::ranges::move(physicalViolations(site), std::back_inserter(report.violations));
-    (arguments.has("--json") ? printCheckJson : printCheck)(*site, report, arguments.has("--all"));
+    const auto wanted = arguments.integer("--fit", 1, 100'000);
+    if (wanted.has_value() != arguments.has("--like"))
+        throw Error("--fit and --like go together, as in --fit 40 --like hall-1/row-1/rack-1");
+    SitePtr site = openSite(arguments.text("SITE"));
+    if (const auto date = arguments.find("--on"))
+        site = siteOn(*site, parseTime(*date));
+    CapacityOptions options{.wantsFrame = wanted.has_value()};
+    if (const auto recording = arguments.find("--measured"))
+        options.measuredW = measuredPeaks(*site, *Recording::open(*recording));
+    CapacityReport report = studySite(site, options);
+    if (arguments.has("--feed-loss"))
+        std::ranges::move(std::exchange(report.weaknesses, {}), std::back_inserter(report.violations));
+    const auto room =
+        wanted ? std::optional(findRoom(*site, report, site->resolve(arguments.text("--like")), std::size_t(*wanted)))
+               : std::nullopt;
+    if (arguments.has("--json")) {
+        QJsonObject json = checkJson(*site, report, arguments.has("--all"));
+        if (room)
+            json["room"] = roomJson(*site, *room);
+        printJson(json);
+    } else {
+        printCheck(*site, report, options.measuredW.size(), arguments.has("--all"));
+        if (room)
+            printResult(fmt::format("\n{}\n", room->verdict));
+        for (const Vacancy& vacancy : room ? room->vacancies : std::vector<Vacancy>())
+            printResult(fmt::format("  at {:.2f} m, {:.2f} m, in line with {}\n", vacancy.box.base.x,
+                                    vacancy.box.base.y, site->path(vacancy.neighbour)));
+    }
     return report.violations.empty() ? ExitCode::Success : ExitCode::Violations;
 }
 
@@ -153,6 +200,12 @@ Command checkCommand()
             "Check a site's loads against its ratings, and that it can be built",
             {siteArgument(),
              {"--all", "", "List every load and violation, and not only the fullest of each kind", Option::Form::Flag},
+             {"--feed-loss", "", "Count a rating that the loss of one feed would exceed as a violation",
+              Option::Form::Flag},
+             {"--on", "DATE", "Only what is built by then, by the tags `from` and `until`"},
+             {"--measured", "REC", "Take each rack's load from its peak in this recording"},
+             {"--fit", "N", "Find where this many more racks fit, and what runs out first"},
+             {"--like", "PATH", "The rack that they are like"},
              jsonOption()},
             runCheck};
 }

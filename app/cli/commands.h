@@ -21,14 +21,17 @@ Command recordCommand();
 Command ingestCommand();
 Command renderCommand();
 Command benchCommand();
+Command importCommand();
 Command exportCommand();
+Command compareCommand();
 
 inline std::vector<Command> allCommands()
 {
     return {
-        sitesCommand(),     listCommand(),   newCommand(),    checkCommand(),  whatIfCommand(), simulateCommand(),
-        scenariosCommand(), queryCommand(),  eventsCommand(), alarmsCommand(), infoCommand(),   clipCommand(),
-        reportCommand(),    recordCommand(), ingestCommand(), renderCommand(), benchCommand(),  exportCommand(),
+        sitesCommand(),    listCommand(),      newCommand(),    checkCommand(),  whatIfCommand(),
+        simulateCommand(), scenariosCommand(), queryCommand(),  eventsCommand(), alarmsCommand(),
+        infoCommand(),     clipCommand(),      reportCommand(), recordCommand(), ingestCommand(),
+        renderCommand(),   benchCommand(),     importCommand(), exportCommand(), compareCommand(),
     };
 }
 

@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/headless_application.h"
 #include "app/cli/terminal.h"
-#include "app/drawing/glb.h"
 #include "app/drawing/hud/hud.h"
 #include "app/workspace/open_site.h"
 #include "app/workspace/replay.h"
@@ -11,6 +10,7 @@
 #include "render/renderer.h"
 #include "render/viewpoints.h"
 #include "twin/core/text.h"
+#include "twin/simulator/excess_temperature.h"
 #include "twin/simulator/simulator.h"
 
 #include <QBuffer>
@@ -122,10 +122,9 @@ private:
             chooseOverlay(*recording->metrics(), firstOverlay(*recording->metrics(), recording->recordedMetrics()));
             m_replay.emplace(name);
             source = m_replay->info();
-            view.frame =
-                m_replay->frameAt(arguments.has("--at") ? parseTimeOrOffset(arguments.text("--at"), recording->start())
-                                                        : recording->span().to - Duration(1),
-                                  m_metrics);
+            const Time time = arguments.has("--at") ? parseTimeOrOffset(arguments.text("--at"), recording->start())
+                                                    : recording->span().to - Duration(1);
+            view.frame = withExcessTemperature(std::bind_front(&Replay::frameAt, &*m_replay), time, m_metrics);
         } else {
             chooseOverlay(*MetricRegistry::builtin(), builtinMetric("gpu.temperature"));
             simulate(openSite(name), arguments);
@@ -305,16 +304,6 @@ ExitCode timeOrbit(const Arguments& arguments)
     return ExitCode::Success;
 }
 
-ExitCode exportSite(const Arguments& arguments)
-{
-    OutputFile file = outputOfType(arguments, ".glb");
-    const HeadlessApplication application;
-    const SitePtr site = openSite(arguments.text("SITE"));
-    file.write(toGlb(render::Scene(site, loadModels(*site))));
-    file.commit();
-    return ExitCode::Success;
-}
-
 std::vector<Option> withViewOptions(std::vector<Option> options)
 {
     options.insert(options.begin(), siteArgument());
@@ -354,15 +343,6 @@ Command benchCommand()
                              {"--save", "DIR", "Keep the frames there as PNG"},
                              jsonOption()}),
             timeOrbit};
-}
-
-Command exportCommand()
-{
-    return {
-        "export",
-        "Write a site as a 3D model for other tools",
-        {siteArgument(), {"-o,--output", "FILE", "A binary glTF file, *.glb", Option::Form::Required}, forceOption()},
-        exportSite};
 }
 
 } // namespace rhodes

@@ -1,9 +1,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/headless_application.h"
 #include "app/cli/terminal.h"
+#include "app/drawing/report/design_report.h"
 #include "app/drawing/report/post_mortem.h"
 #include "app/workspace/replay.h"
 #include "twin/core/text.h"
+#include "twin/site/site_file.h"
 
 #include <fmt/format.h>
 
@@ -12,8 +14,16 @@ namespace {
 
 ExitCode writeReport(const Arguments& arguments)
 {
-    const std::string& name = arguments.text("REC");
+    const std::string& name = arguments.text("SITE|REC");
     DocumentFile file(arguments.text("--output"), arguments.replace(), name);
+    if (!isRecording(name)) {
+        for (const char* option : {"--from", "--to", "--symptom", "--cause", "--gpu-hour"})
+            if (arguments.has(option))
+                throw Error(fmt::format("{} goes with a recording, and {} is a site", option, name));
+        const HeadlessApplication application;
+        file.write(composeDesignReport(loadSite(name), TerminalProgress("Writing").progress()));
+        return ExitCode::Success;
+    }
     const Replay replay(name);
     const Recording& recording = *replay.recording();
     const auto eventOption = [&](const char* option) {
@@ -43,8 +53,8 @@ Command reportCommand()
 {
     return {
         "report",
-        "Write a recording's post-mortem: causes, impact, charts and pictures",
-        {{"REC", "", "A recording", Option::Form::Required},
+        "Write a recording's post-mortem, or a site's design report",
+        {{"SITE|REC", "", "A site, a plan or a recording", Option::Form::Required},
          {"-o,--output", "FILE", "The report: *.html, *.pdf or *.md", Option::Form::Required},
          {"--from", "T", "Its start; that of the recording by default"},
          {"--to", "T", "Its end; that of the recording by default"},

@@ -5,7 +5,7 @@
 #include "importers/feeds/prometheus/site_exporter.h"
 #include "twin/core/text.h"
 #include "twin/core/units.h"
-#include "twin/simulator/estimate.h"
+#include "twin/simulator/branch.h"
 #include "twin/simulator/run.h"
 
 #include <QJsonArray>
@@ -38,7 +38,6 @@ public:
             m_from = parseTimeOrOffset(arguments.text("--from"), m_recording->start());
             if (!m_recording->span().contains(m_from))
                 throw Error(fmt::format("the recording does not include {}", formatTime(m_from)));
-            m_continues = m_recording->checkpointAt(Time::max()).has_value();
         }
         m_site = m_recording ? m_recording->siteAt(m_from) : openSite(arguments.text("SITE"));
         if (arguments.has("--scenario"))
@@ -46,15 +45,19 @@ public:
 
         const bool isEndless = arguments.has("--serve") && !arguments.has("--output");
         const Duration usual = isEndless ? Duration(std::chrono::days(365)) : std::chrono::hours(1);
-        const Duration rest = m_continues ? m_recording->span().to - Duration(1) - m_from : Duration::zero();
+        const bool continues = m_recording && m_recording->checkpointAt(Time::max());
+        const Duration rest = continues ? m_recording->span().to - Duration(1) - m_from : Duration::zero();
         m_length =
             positiveLength(arguments, "--for", rest > Duration::zero() ? rest : m_scenario.length.value_or(usual));
-        if (m_recording && !m_continues)
-            m_scenario = estimateScenario(*m_recording, {m_from, m_from + m_length});
-        else if (arguments.has("--save-scenario"))
-            throw Error("--save-scenario goes with --from on measured data");
         if (arguments.has("--step"))
             m_options.step = positiveLength(arguments, "--step", {});
+        if (m_recording)
+            m_branch.emplace(m_recording, TimeRange{m_from, m_from + m_length}, m_options.step);
+        if (m_branch && m_branch->estimate())
+            m_scenario = *m_branch->estimate();
+        else if (arguments.has("--save-scenario"))
+            throw Error("--save-scenario goes with --from on measured data");
+        m_options.changes = arguments.all("--set");
         if (arguments.has("--start"))
             m_options.start = parseTime(arguments.text("--start"));
         if (arguments.has("--no-random-faults"))
@@ -70,43 +73,41 @@ public:
 
     Simulator make(std::uint32_t run, const Progress& progress = {}) const
     {
+        if (m_branch)
+            return m_branch->start({m_options.changes, m_interventions}, progress);
         SimulatorOptions options = m_options;
         options.seed += run;
-        Simulator simulator =
-            m_continues ? branchFrom(*m_recording, m_from, progress) : Simulator(m_site, m_scenario, options);
-        simulator.setStepLength(options.step.value_or(simulator.stepLength()));
-        for (Intervention intervention : m_interventions) {
-            intervention.at += simulator.now() - simulator.start();
+        Simulator simulator(m_site, m_scenario, options);
+        for (const Intervention& intervention : m_interventions)
             simulator.intervene(intervention);
-        }
         return simulator;
     }
 
-    /// Says how well the unchanged model follows the measurements, where the run starts from those.
-    void reportEstimate(const Progress& progress) const
+    /// For a branch: how well the unchanged model follows any measurements, and what the changes saved.
+    void reportComparison(const Progress& progress) const
     {
-        if (!m_recording || m_continues)
+        if (!m_branch)
             return;
-        Simulator unchanged(m_site, m_scenario, m_options);
-        printMessage(
-            "The starting state is estimated from measurements. The unchanged model's mean error against them:");
-        const auto errors = compareWithRecording(unchanged, *m_recording, m_from + m_length, progress);
-        for (const ModelError& error : errors) {
-            const Metric& metric = (*MetricRegistry::builtin())[error.metric];
-            const auto amount = [&](double value) {
-                return metric.type == MetricType::State
-                           ? fmt::format("{:.1f} %", 100 * value)
-                           : formatQuantity(value, metric.unit == "°C" ? "K" : metric.unit).joined();
-            };
-            const bool standsOut = metric.type != MetricType::State &&
-                                   error.worstExcess > std::max(3 * error.meanError, metric.resolution);
-            printMessage(fmt::format("  {:<28}{:>12}{}", metric.name, amount(error.meanError),
-                                     standsOut ? fmt::format("  {} is {} above the model", m_site->path(error.worst),
-                                                             amount(error.worstExcess))
-                                               : ""));
+        const BranchComparison comparison = m_branch->compare({m_options.changes, m_interventions}, progress);
+        if (comparison.unchanged)
+            printMessage(
+                "The starting state is estimated from measurements. The unchanged model's mean error against them:");
+        for (const ModelError& error : comparison.errors) {
+            const auto [amount, standout] = describe(error, *m_site);
+            printMessage(
+                fmt::format("  {:<28}{:>12}  {}", (*MetricRegistry::builtin())[error.metric].name, amount, standout));
         }
-        if (errors.empty())
+        if (comparison.unchanged && comparison.errors.empty())
             printMessage("  unknown: the recording has nothing there that the model gives");
+        const auto happened = describe(comparison.happened);
+        const auto unchanged =
+            comparison.unchanged ? describe(*comparison.unchanged) : std::vector<ImpactLine>(happened.size());
+        const auto changed = describe(comparison.changed);
+        const auto line = [](const auto&... cells) { printMessage(fmt::format("{:<26}{:>14}{:>14}{:>17}", cells...)); };
+        line("", "Recorded", "Branch", comparison.unchanged ? "Unchanged model" : "");
+        for (std::size_t row = 0; row < happened.size(); ++row)
+            line(happened[row].title, happened[row].value, changed[row].value, unchanged[row].value);
+        printMessage("");
     }
 
 private:
@@ -127,7 +128,7 @@ private:
     const Arguments& m_arguments;
     RecordingPtr m_recording;
     Time m_from;
-    bool m_continues = false; ///< The recording has the simulator's own state.
+    std::optional<BranchPoint> m_branch;
     SitePtr m_site;
     Scenario m_scenario;
     SimulatorOptions m_options;
@@ -220,7 +221,7 @@ RunSummary simulateOnce(const Arguments& arguments, const RunRequest& request)
         file.commit();
     }
     const TerminalProgress terminal("Simulating");
-    request.reportEstimate(terminal.progress());
+    request.reportComparison(terminal.progress());
     Simulator simulator = request.make(0, terminal.progress());
     const Time from = simulator.now();
     if (arguments.has("--serve"))
@@ -273,27 +274,29 @@ ExitCode printScenarios(const Arguments& /*arguments*/)
 Command simulateCommand()
 {
     using enum Option::Form;
-    return {"simulate",
-            "Simulate a site from the grid to its jobs, and sum up the run",
-            {siteArgument(),
-             {"--scenario", "S", "A scenario file, or one that `rhodes scenarios` lists"},
-             {"--for", "DURATION", "How long to simulate: by default the scenario's length, or 1h"},
-             {"--step", "DURATION", "The time between frames: by default the scenario's, or 1s"},
-             {"--start", "T", "The date and time at which the run starts, which sets the weather"},
-             {"--seed", "N", "Chooses the random faults: by default 1"},
-             {"--runs", "N", "Run this many seeds, and give percentiles"},
-             {"--threads", "N", "How many runs to do at once: by default one for each processor"},
-             {"--from", "T", "Branch from this time in a recording, simulated or measured"},
-             {"--save-scenario", "FILE", "Keep the scenario that --from estimates from measurements, to edit and run"},
-             {"--fail", "PATH@TIME", "Fail an object, such as hall-1/array-01/rack-1/cdu@10m", Repeated},
-             {"--restore", "PATH@TIME", "Repair an object and all in it, and reset what has tripped", Repeated},
-             {"--no-random-faults", "", "Let nothing fail but what is named", Flag},
-             {"-o,--output", "REC", "Record every metric at every step"},
-             {"--serve", "HOST:PORT", "Run in real time, and expose the site at /metrics as exporters would"},
-             {"--token-file", "FILE", "Holds the token that --serve then requires, as it must beyond loopback"},
-             forceOption(),
-             jsonOption()},
-            runSimulate};
+    return {
+        "simulate",
+        "Simulate a site from the grid to its jobs, and sum up the run",
+        {siteArgument(),
+         {"--scenario", "S", "A scenario file, or one that `rhodes scenarios` lists"},
+         {"--for", "DURATION", "How long to simulate: by default the scenario's length, or 1h"},
+         {"--step", "DURATION", "The time between frames: by default the scenario's, or 1s"},
+         {"--start", "T", "The date and time at which the run starts, which sets the weather"},
+         {"--seed", "N", "Chooses the random faults: by default 1"},
+         {"--runs", "N", "Run this many seeds, and give percentiles"},
+         {"--threads", "N", "How many runs to do at once: by default one for each processor"},
+         {"--from", "T", "Branch from this time in a recording, simulated or measured"},
+         {"--save-scenario", "FILE", "Keep the scenario that --from estimates from measurements, to edit and run"},
+         {"--fail", "PATH@TIME", "Fail an object, such as hall-1/array-01/rack-1/cdu@10m", Repeated},
+         {"--restore", "PATH@TIME", "Repair an object and all in it, and reset what has tripped", Repeated},
+         {"--set", "FIGURE=VALUE", "Change a figure, such as generator.start_time=2min or battery.energy=x2", Repeated},
+         {"--no-random-faults", "", "Let nothing fail but what is named", Flag},
+         {"-o,--output", "REC", "Record every metric at every step"},
+         {"--serve", "HOST:PORT", "Run in real time, and expose the site at /metrics as exporters would"},
+         {"--token-file", "FILE", "Holds the token that --serve then requires, as it must beyond loopback"},
+         forceOption(),
+         jsonOption()},
+        runSimulate};
 }
 
 Command scenariosCommand()

@@ -23,7 +23,7 @@ std::vector<ObjectId> resolveAll(const Site& site, const std::vector<std::string
 std::vector<Kind> sweptKinds(const Site& site, const std::string& name)
 {
     if (lowered(name) == "all")
-        return {allKinds.begin() + std::size_t(Kind::Rack), allKinds.begin() + std::size_t(Kind::Job)};
+        return {equipmentKinds.begin(), equipmentKinds.end()};
     const Kind kind = parseKind(name);
     if (site.count(kind) == 0)
         printMessage(fmt::format("The site has no {}.", kindPlural(kind)));

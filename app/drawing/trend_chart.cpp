@@ -16,7 +16,7 @@ bool isShown(const Trend& trend, std::size_t bucket, TimeRange times)
 
 /// Adjacent buckets without a gap.
 void paintRun(QPainter& painter, const Trend& trend, std::size_t first, std::size_t end, const ChartAxes& axes,
-              double lineWidth)
+              double lineWidth, const QColor& colour)
 {
     const auto across = [&](Time time) { return std::clamp(axes.x(time), axes.area.left(), axes.area.right()); };
     QPolygonF line;
@@ -30,16 +30,16 @@ void paintRun(QPainter& painter, const Trend& trend, std::size_t first, std::siz
             line << QPointF(right, axes.y(bucket.mean));
         const QRectF band(QPointF(left, axes.y(bucket.max)), QPointF(right, axes.y(bucket.min)));
         if (band.height() > 1)
-            painter.fillRect(band, translucent(ink::trace, 0.3F));
+            painter.fillRect(band, translucent(colour, 0.3F));
     }
     QPolygonF under = line;
     under << QPointF(line.back().x(), axes.area.bottom()) << QPointF(line.front().x(), axes.area.bottom());
     painter.setPen(Qt::NoPen);
-    painter.setBrush(translucent(ink::trace, 0.08F));
+    painter.setBrush(translucent(colour, 0.08F));
     painter.drawPolygon(under);
 
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(ink::trace, lineWidth, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
+    painter.setPen(QPen(colour, lineWidth, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
     painter.drawPolyline(line);
     painter.setRenderHint(QPainter::Antialiasing, false);
 }
@@ -81,7 +81,7 @@ std::optional<Interval> valueRange(const Trend& trend, TimeRange times, const Me
                     std::min(range->high + padding, std::max(range->high, metric.possible.high))};
 }
 
-void paintTrend(QPainter& painter, const Trend& trend, const ChartAxes& axes, double lineWidth)
+void paintTrend(QPainter& painter, const Trend& trend, const ChartAxes& axes, double lineWidth, const QColor& colour)
 {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing, false);
@@ -90,7 +90,7 @@ void paintTrend(QPainter& painter, const Trend& trend, const ChartAxes& axes, do
         while (end < trend.buckets.size() && isShown(trend, end, axes.times))
             ++end;
         if (end > first)
-            paintRun(painter, trend, first, end, axes, lineWidth);
+            paintRun(painter, trend, first, end, axes, lineWidth, colour);
     }
     painter.restore();
 }

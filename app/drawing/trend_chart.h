@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/drawing/style.h"
 #include "twin/recording/trend.h"
 #include "twin/state/metric.h"
 
@@ -26,7 +27,8 @@ std::optional<Interval> valueRange(const Trend& trend, TimeRange times, const Me
 
 /// The mean as a line over a faint fill, inside a band from minimum to maximum that keeps a
 /// one-sample spike visible. A gap stays a gap.
-void paintTrend(QPainter& painter, const Trend& trend, const ChartAxes& axes, double lineWidth = 1);
+void paintTrend(QPainter& painter, const Trend& trend, const ChartAxes& axes, double lineWidth = 1,
+                const QColor& colour = ink::trace);
 
 /// A small trend without axes, ending in a dot if it runs to the end of `times`.
 void paintSparkline(QPainter& painter, const Trend& trend, TimeRange times, const Metric& metric, const QRectF& area);

@@ -12,9 +12,13 @@
 #include "app/window/object_commands.h"
 #include "app/window/opening/opener.h"
 #include "app/window/opening/opening_menus.h"
+#include "app/window/opening/saving_menu.h"
 #include "app/window/opening/start_screen.h"
 #include "app/window/parts/widgets.h"
 #include "app/window/parts/wording.h"
+#include "app/window/planner/plan_bar.h"
+#include "app/window/planner/plan_commands.h"
+#include "app/window/planner/site_dialogs.h"
 #include "app/window/timeline/timeline.h"
 #include "app/window/viewport/viewport.h"
 #include "app/window/workbench.h"
@@ -60,6 +64,8 @@ MainWindow::MainWindow(Workspace& workspace)
     setWindowTitle("Rhodes");
     setAcceptDrops(true);
     addFileMenu();
+    QMenu* edit = m_workbench->planCommands().menu();
+    m_menus->addMenu(edit);
     addViewMenu();
     QMenu* time = m_menus->addMenu(tr("&Time"));
     time->addActions(m_workbench->timeline().commands() << m_workbench->notes().add());
@@ -67,11 +73,22 @@ MainWindow::MainWindow(Workspace& workspace)
     fillScenarioMenu(*scenario, workspace, *m_opener);
     const ObjectCommands& commands = m_workbench->commands();
     scenario->addActions({scenario->addSeparator(), commands.fail(), commands.derate(), commands.restore()});
-    m_siteActions << time->menuAction() << scenario->menuAction();
+    const CompanionPane& companions = m_workbench->companions();
+    time->addActions(QList{time->addSeparator()} + companions.commandsFor(false));
+    QMenu* plan = m_menus->addMenu(tr("&Plan"));
+    plan->addAction(tr("Simulate it"), Qt::CTRL | Qt::Key_R, this,
+                    [this] { m_opener->open(m_workspace.source().nameOrFile); });
+    plan->addMenu(tr("Show"))->addActions(m_workbench->planBar().views());
+    for (const auto& [text, metric] : {std::pair(tr("Colour by headroom"), "rack.headroom"),
+                                       {tr("Colour by stranded power"), "rack.stranded_power"}})
+        plan->addAction(text, this, [this, metric = metric] { m_workspace.setOverlay(builtinMetric(metric)); });
+    plan->addActions(QList{plan->addSeparator()} + companions.commandsFor(true));
+    m_timeActions << time->menuAction() << scenario->menuAction() << companions.choicesFor(false);
+    m_planActions << edit->menuAction() << plan->menuAction() << companions.choicesFor(true);
     addHelpMenu();
-    setAvailable(m_siteActions, false);
 
     m_titleBar = new TitleBar(workspace, m_menus, m_workbench->companions().choices());
+    offerActions(false);
     m_pages->addWidget(m_workbench);
     auto* layout = boxLayout<QVBoxLayout>(this);
     layout->addWidget(m_titleBar);
@@ -84,6 +101,8 @@ MainWindow::MainWindow(Workspace& workspace)
     connect(&workspace, &Workspace::failed, m_notice, &NoticeBar::showFailure);
     connect(&workspace, &Workspace::saved, this,
             [this](const QString& file) { m_notice->showNews(tr("Saved %1").arg(file)); });
+    connect(&workspace, &Workspace::noticed, m_notice, &NoticeBar::showNews);
+    connect(&workspace.planner(), &Planner::started, m_notice, &QWidget::hide);
     connect(&workspace.alarms(), &AlarmDesk::announced, this, [this](const Alarm& alarm) {
         if (m_workspace.live() && !findChild<AlarmPanel*>()->isVisible())
             m_notice->showFailure(
@@ -105,11 +124,16 @@ void MainWindow::addFileMenu()
     menu->addAction(tr("&Open…"), QKeySequence::Open, m_opener, &Opener::chooseFiles);
     fillSiteMenu(*menu->addMenu(tr("Open a &built-in site")), *m_opener);
     fillRecentMenu(*menu->addMenu(tr("Open &recent")), *m_opener);
-    QAction* save =
-        menu->addAction(tr("&Save as a recording…"), QKeySequence::Save, m_opener, &Opener::chooseWhereToSave);
-    save->setEnabled(false);
-    connect(&m_workspace, &Workspace::opened, save, [this, save] { save->setEnabled(m_workspace.isSimulation()); });
-    m_siteActions << menu->addAction(tr("&Write a report…"), m_opener, &Opener::chooseWhereToReport);
+    menu->addSeparator();
+    menu->addAction(tr("&New site…"), QKeySequence::New, this, [this] { askForNewSite(m_workspace, this); });
+    menu->addAction(tr("&Import a site…"), Qt::CTRL | Qt::Key_I, this, [this] { askForImport(m_workspace, this); });
+    menu->addAction(tr("Import from NetBox…"), this, [this] { askForNetBox(m_workspace, this); });
+    m_timeActions << menu->addAction(tr("&Plan on this site"), Qt::CTRL | Qt::Key_E, this,
+                                     [this] { m_workspace.planner().open(m_workspace.source().nameOrFile); });
+    const qsizetype before = menu->actions().size();
+    menu->addSeparator();
+    addSavingCommands(*menu, m_workspace, m_workbench->timeline());
+    m_siteActions << menu->actions().mid(before);
     menu->addSeparator();
     menu->addAction(tr("S&tart screen"), Qt::CTRL | Qt::Key_H, this, [this] {
         if (m_pages->currentWidget() == m_workbench || !m_workspace.isOpen())
@@ -133,7 +157,12 @@ void MainWindow::addViewMenu()
         m_workbench->panelSwitches().first()->setChecked(true);
         m_workbench->browser().focusSearch();
     });
-    menu->addAction(tr("Clear the selection"), Qt::Key_Escape, this, [this] { m_workspace.select({}); });
+    menu->addAction(tr("Clear the selection"), Qt::Key_Escape, this, [this] {
+        if (EditTool& tool = m_workbench->tool(); tool.mode() != EditTool::Mode::Select || tool.isPressed())
+            tool.use(EditTool::Mode::Select);
+        else
+            m_workspace.select({});
+    });
     menu->addAction(m_workbench->commands().copyPath());
     menu->addSeparator();
     menu->addActions(m_workbench->viewport().viewActions());
@@ -159,11 +188,18 @@ void MainWindow::showOpened()
     showWorkbench();
 }
 
+void MainWindow::offerActions(bool showsSite)
+{
+    setAvailable(m_siteActions, showsSite);
+    setAvailable(m_timeActions, showsSite && !m_workspace.isPlan());
+    setAvailable(m_planActions, showsSite && m_workspace.isPlan());
+}
+
 void MainWindow::showWorkbench()
 {
     m_pages->setCurrentWidget(m_workbench);
     m_titleBar->setShowsSite(true);
-    setAvailable(m_siteActions, true);
+    offerActions(true);
     m_workbench->setFocus();
 }
 
@@ -177,7 +213,7 @@ void MainWindow::showStartScreen()
     m_workspace.clock().pause();
     m_pages->setCurrentWidget(m_startScreen);
     m_titleBar->setShowsSite(false);
-    setAvailable(m_siteActions, false);
+    offerActions(false);
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/)

@@ -28,6 +28,7 @@ public:
 
 private:
     void showWorkbench();
+    void offerActions(bool showsSite);
     void addFileMenu();
     void addViewMenu();
     void addHelpMenu();
@@ -46,6 +47,8 @@ private:
     QStackedWidget* m_pages;
     StartScreen* m_startScreen = nullptr; ///< Made when it is first shown, which a launch with a site never waits for.
     QList<QAction*> m_siteActions;        ///< Those that need the workbench.
+    QList<QAction*> m_timeActions;        ///< Likewise, and not for a plan.
+    QList<QAction*> m_planActions;
 };
 
 } // namespace rhodes

@@ -55,7 +55,7 @@ void NoteCommands::edit(const Note& note)
     connect(&m_workspace, &Workspace::opened, dialog, &QDialog::reject);
     connect(dialog, &QDialog::accepted, this, [this, field, note] {
         m_workspace.notebook().put(
-            {note.id, note.time, note.object, field->toPlainText().trimmed().toStdString(), note.view});
+            {note.id, note.time, note.object, field->toPlainText().trimmed().toStdString(), note.view, note.explains});
     });
 
     const ObjectId object = m_workspace.site().find(note.object).value_or(rootObject);

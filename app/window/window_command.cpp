@@ -5,6 +5,7 @@
 #include "app/window/main_window.h"
 #include "app/window/opening/opener.h"
 #include "app/workspace/open_site.h"
+#include "app/workspace/planner.h"
 #include "importers/ingest/ingest.h"
 
 #include <QTimer>
@@ -29,7 +30,9 @@ ExitCode runWindow(const Arguments& arguments)
     // The site loads on its own thread while the window is built.
     Workspace workspace;
     const bool isLive = openFeeds(workspace, arguments, subject);
-    if (subject && !isTable && !isLive)
+    if (subject && !isTable && !isLive && scenario.empty() && (arguments.has("--plan") || isPlanFile(*subject)))
+        workspace.planner().open(*subject);
+    else if (subject && !isTable && !isLive)
         workspace.open(*subject, scenario);
     else if (!scenario.empty())
         workspace.simulate(scenario);
@@ -63,7 +66,8 @@ Command windowCommand()
         "window", "Open the window",
         withLiveOptions({{"SITE|REC", "",
                           "A built-in site or a site file to simulate, a recording to replay, or a table to import"},
-                         {"--scenario", "S", "A built-in scenario or a scenario file"}}),
+                         {"--scenario", "S", "A built-in scenario or a scenario file"},
+                         {"--plan", "", "Edit the site in the planner", Option::Form::Flag}}),
         runWindow};
 }
 

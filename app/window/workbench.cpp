@@ -8,10 +8,16 @@
 #include "app/window/note_commands.h"
 #include "app/window/object_commands.h"
 #include "app/window/parts/widgets.h"
+#include "app/window/planner/catalogue_panel.h"
+#include "app/window/planner/floor_view.h"
+#include "app/window/planner/plan_bar.h"
+#include "app/window/planner/plan_commands.h"
+#include "app/window/planner/tool_hooks.h"
 #include "app/window/timeline/timeline.h"
 #include "app/window/timeline/track.h"
 #include "app/window/viewport/stage.h"
 #include "app/window/viewport/viewport.h"
+#include "app/workspace/counterpart.h"
 
 #include <QSettings>
 #include <QSplitter>
@@ -35,21 +41,29 @@ QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<QWidget*>
 } // namespace
 
 Workbench::Workbench(Workspace& workspace)
-    : m_commands(new ObjectCommands(workspace, this)), m_viewport(new Viewport(workspace)),
+    : m_workspace(workspace), m_tool(new EditTool(workspace, this)),
+      m_planCommands(new PlanCommands(workspace, *m_tool, this)), m_planBar(new PlanBar(workspace, *m_planCommands)),
+      m_floor(new FloorView(workspace, *m_tool)), m_catalogue(new CataloguePanel(workspace, *m_tool)),
+      m_commands(new ObjectCommands(workspace, this)), m_viewport(new Viewport(workspace)),
       m_notes(new NoteCommands(workspace, m_viewport->savedViews(), this)), m_browser(new SiteBrowser(workspace)),
-      m_companions(new CompanionPane(workspace)), m_inspector(new Inspector(workspace, *m_commands)),
-      m_timeline(new Timeline(workspace)),
-      m_columns(splitter(Qt::Horizontal, {m_browser, m_viewport, m_companions, m_inspector}, m_viewport)),
+      m_companions(new CompanionPane(workspace, *m_tool)), m_inspector(new Inspector(workspace, *m_commands)),
+      m_timeline(new Timeline(workspace)), m_side(splitter(Qt::Vertical, {m_browser, m_catalogue}, m_browser)),
+      m_views(splitter(Qt::Vertical, {m_floor, m_viewport}, m_viewport)),
+      m_columns(splitter(Qt::Horizontal, {m_side, m_views, m_companions, m_inspector}, m_views)),
       m_rows(splitter(Qt::Vertical, {m_columns, m_timeline}, m_columns))
 {
     m_viewport->setMinimumSize(240, 160);
     auto* layout = boxLayout<QVBoxLayout>(this);
     layout->addWidget(makeHeader(workspace));
+    layout->addWidget(m_planBar);
     layout->addWidget(m_rows, 1);
     setFocusProxy(m_viewport);
 
     const auto popUp = [this](ObjectId object, QPoint where) {
-        m_commands->popUp(object, where, m_viewport->selectionActions() << m_notes->add());
+        const QList<QAction*> more = m_workspace.isPlan()
+                                         ? m_planCommands->onSelection()
+                                         : QList{m_notes->add(), m_companions->commandsFor(false).first()};
+        m_commands->popUp(object, where, m_viewport->selectionActions() + more);
     };
     connect(m_viewport, &Viewport::contextMenuAsked, this, popUp);
     for (const Panel* panel : findChildren<Panel*>()) {
@@ -63,9 +77,24 @@ Workbench::Workbench(Workspace& workspace)
 
     connect(&m_viewport->stage().navigator(), &Navigator::moved, &workspace, &Workspace::noteCameraMoved);
 
-    addSwitch("tree", tr("Tree"), m_browser);
-    addSwitch("inspector", tr("Inspector"), m_inspector);
-    addSwitch("timeline", tr("Timeline"), m_timeline);
+    hookUp(m_viewport->stage(), *m_tool, workspace);
+    connect(m_viewport, &Viewport::framed, m_floor, &FloorView::frameSelection);
+    connect(static_cast<CataloguePanel*>(m_catalogue), &CataloguePanel::wantedInView, this,
+            [this](const std::string& type) {
+                m_tool->put(type, {.at = m_floor->pointerAt(m_floor->rect().center()).at,
+                                   .hits = m_workspace.planner().selection()});
+            });
+    connect(&workspace.counterpart(), &Counterpart::changed, this, [this] {
+        if (m_workspace.isPlan() && m_workspace.counterpart().workspace())
+            m_planBar->views()[1]->setChecked(true);
+    });
+
+    addSwitch("tree", tr("Tree"));
+    addSwitch("inspector", tr("Inspector"));
+    addSwitch("timeline", tr("Timeline"));
+    connect(m_planBar, &PlanBar::viewsChanged, this, &Workbench::showPanels);
+    connect(&workspace, &Workspace::opened, this, &Workbench::showPanels);
+    showPanels();
     resetLayout();
 }
 
@@ -81,13 +110,29 @@ QWidget* Workbench::makeHeader(Workspace& workspace)
     return header;
 }
 
-void Workbench::addSwitch(const QString& name, const QString& text, QWidget* panel)
+void Workbench::showPanels()
+{
+    const bool isPlan = m_workspace.isPlan();
+    const bool hadBoth = !m_floor->isHidden() && !m_viewport->isHidden();
+    m_side->setVisible(m_switches[0]->isChecked());
+    m_inspector->setVisible(m_switches[1]->isChecked());
+    m_timeline->setVisible(m_switches[2]->isChecked() && !isPlan);
+    m_planBar->setVisible(isPlan);
+    m_catalogue->setVisible(isPlan);
+    m_floor->setVisible(isPlan && !m_planBar->views()[1]->isChecked());
+    m_viewport->setVisible(!isPlan || !m_planBar->views()[0]->isChecked());
+    setFocusProxy(m_floor->isHidden() ? static_cast<QWidget*>(m_viewport) : m_floor);
+    if (!hadBoth)
+        m_views->setSizes({height(), height()});
+}
+
+void Workbench::addSwitch(const QString& name, const QString& text)
 {
     auto* action = new QAction(text, this);
     action->setObjectName(name);
     action->setCheckable(true);
     action->setChecked(true);
-    connect(action, &QAction::toggled, panel, &QWidget::setVisible);
+    connect(action, &QAction::toggled, this, &Workbench::showPanels);
     m_switches << action;
 }
 
@@ -123,6 +168,7 @@ void Workbench::resetLayout()
     // The parts that grow take whatever these leave.
     m_columns->setSizes({sideWidth, 1, 400, 300});
     m_rows->setSizes({1, 168});
+    m_side->setSizes({1, 300});
 }
 
 } // namespace rhodes

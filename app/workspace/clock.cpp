@@ -82,6 +82,8 @@ void Clock::setSpeed(double speed)
 void Clock::seek(Time time)
 {
     moveTo(showable(time));
+    if (time <= m_extent.first)
+        Q_EMIT reachedFirst();
 }
 
 void Clock::follow()

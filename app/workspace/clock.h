@@ -85,6 +85,8 @@ Q_SIGNALS:
     void stateChanged();
     void markChanged();
     void styleChanged();
+    /// A seek asked for the first moment, or for an earlier one.
+    void reachedFirst();
 
 protected:
     void timerEvent(QTimerEvent* event) override;

@@ -1,6 +1,7 @@
 #include "app/workspace/frame_pump.h"
 
 #include "app/workspace/changes.h"
+#include "twin/simulator/excess_temperature.h"
 
 #include <algorithm>
 
@@ -8,7 +9,7 @@ namespace rhodes {
 
 Moment Moment::of(FrameSource& source, Time time, std::vector<MetricId> metrics)
 {
-    FramePtr frame = source.frameAt(time, metrics);
+    FramePtr frame = withExcessTemperature(std::bind_front(&FrameSource::frameAt, &source), time, metrics);
     auto troubles = std::make_shared<const Troubles>(*frame);
     return {std::move(frame), std::move(troubles), std::move(metrics), source.extent()};
 }

@@ -15,7 +15,7 @@ public:
     virtual Extent extent() const = 0;
     /// The metrics that have values, in order.
     virtual std::vector<MetricId> offered() const = 0;
-    /// All that has happened so far, for trends and events.
+    /// All that has happened so far, for trends and events. Null for a plan.
     virtual RecordingPtr recording() const = 0;
 
     /// A frame with at least these metrics. A source that grows gives an earlier one if it needs long

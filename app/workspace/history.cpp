@@ -32,7 +32,7 @@ void Inquiry::ask(Question question)
 void Inquiry::askWaiting()
 {
     Question question = std::exchange(m_waiting, {});
-    m_busy = question && !m_waitingFor.stop_requested();
+    m_busy = question && m_history.m_recording && !m_waitingFor.stop_requested();
     if (!m_busy)
         return;
     m_sinceAsked.start();

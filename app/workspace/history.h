@@ -16,7 +16,7 @@ public:
     History();
     ~History() override;
 
-    /// Drops the answers that are under way.
+    /// Drops the answers that are under way. Without a recording, no question is answered.
     void setRecording(RecordingPtr recording);
     /// For long work on a thread of its own.
     const RecordingPtr& recording() const { return m_recording; }

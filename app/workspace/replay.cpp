@@ -4,8 +4,8 @@
 
 namespace rhodes {
 
-Replay::Replay(const std::filesystem::path& file)
-    : m_file(file), m_recording(Recording::open(file)), m_offered(m_recording->recordedMetrics())
+Replay::Replay(RecordingPtr recording, std::string caption)
+    : m_caption(std::move(caption)), m_recording(std::move(recording)), m_offered(m_recording->recordedMetrics())
 {
     std::ranges::sort(m_offered);
     const TimeRange span = m_recording->span();
@@ -21,7 +21,7 @@ SourceInfo Replay::info() const
     SourceMode mode = SourceMode::ReplayOfMeasured;
     if (simulated > 0)
         mode = simulated == sources.size() ? SourceMode::ReplayOfSimulated : SourceMode::ReplayOfBoth;
-    return {.mode = mode, .caption = m_file.filename().string()};
+    return {.mode = mode, .caption = m_caption};
 }
 
 FramePtr Replay::frameAt(Time time, std::span<const MetricId> metrics)

@@ -4,10 +4,11 @@
 
 namespace rhodes {
 
-/// Plays a recording file.
+/// Plays a recording.
 class Replay : public FrameSource {
 public:
-    explicit Replay(const std::filesystem::path& file);
+    explicit Replay(const std::filesystem::path& file) : Replay(Recording::open(file), file.filename().string()) {}
+    Replay(RecordingPtr recording, std::string caption);
 
     SourceInfo info() const override;
     Extent extent() const override { return m_extent; }
@@ -19,7 +20,7 @@ public:
 private:
     Duration typicalStep() const;
 
-    std::filesystem::path m_file;
+    std::string m_caption;
     RecordingPtr m_recording;
     std::vector<MetricId> m_offered;
     Extent m_extent;

@@ -21,6 +21,8 @@ std::string SourceInfo::badge() const
     switch (mode) {
     case SourceMode::Simulation:
         return "SIMULATED";
+    case SourceMode::Plan:
+        return "PLAN · MODELLED";
     case SourceMode::ReplayOfMeasured:
         return "REPLAY · MEASURED";
     case SourceMode::ReplayOfSimulated:

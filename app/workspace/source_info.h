@@ -17,7 +17,8 @@ enum class SourceMode : std::uint8_t {
     ReplayOfBoth,
     Live,
     LiveOfSimulated,
-    LiveOfBoth
+    LiveOfBoth,
+    Plan ///< A site on its design day, in which no time passes.
 };
 
 /// What the badge says about the values on show.

@@ -1,15 +1,19 @@
 #include "app/workspace/workspace.h"
 
 #include "app/workspace/alarm_desk.h"
+#include "app/workspace/counterpart.h"
 #include "app/workspace/frame_pump.h"
 #include "app/workspace/history.h"
 #include "app/workspace/live_source.h"
 #include "app/workspace/notebook.h"
 #include "app/workspace/open_site.h"
 #include "app/workspace/operations.h"
+#include "app/workspace/planner.h"
 #include "app/workspace/replay.h"
 #include "app/workspace/running_simulation.h"
 #include "twin/core/text.h"
+#include "twin/recording/clip.h"
+#include "twin/simulator/excess_temperature.h"
 #include "twin/site/site_file.h"
 
 namespace rhodes {
@@ -48,12 +52,14 @@ std::string lastingName(const std::string& nameOrFile)
 Workspace::Workspace()
     : m_pump(std::make_unique<FramePump>(m_clock)), m_history(std::make_unique<History>()),
       m_eventInquiry(std::make_unique<Inquiry>(*m_history)), m_alarms(std::make_unique<AlarmDesk>(*this)),
-      m_notebook(std::make_unique<Notebook>(*this)), m_operations(std::make_unique<Operations>())
+      m_notebook(std::make_unique<Notebook>(*this)), m_counterpart(std::make_unique<Counterpart>(*this)),
+      m_planner(std::make_unique<Planner>(*this)), m_operations(std::make_unique<Operations>())
 {
     connect(m_pump.get(), &FramePump::arrived, this, &Workspace::showMoment);
     connect(m_pump.get(), &FramePump::failed, this, &Workspace::failed);
     connect(m_history.get(), &History::failed, this, &Workspace::failed);
     connect(m_operations.get(), &Operations::failed, this, &Workspace::failed);
+    connect(&m_clock, &Clock::reachedFirst, this, &Workspace::fetchEarlier);
     connect(&m_clock, &Clock::stateChanged, this, [this] { m_source.isRewound = m_live && !m_clock.isFollowing(); });
 }
 
@@ -102,7 +108,8 @@ void Workspace::openWith(const std::string& nameOrFile, const std::string& scena
     m_openingOperation = m_operations->start(title, [=, this, make = std::move(make)](const Progress& /*progress*/) {
         const std::shared_ptr<FrameSource> source = make();
         Opening opening{source, source->recording(), source->info(), source->offered()};
-        opening.overlay = firstOverlay(*opening.recording->metrics(), opening.offered);
+        opening.overlay = opening.recording ? firstOverlay(*opening.recording->metrics(), opening.offered)
+                                            : builtinMetric("rack.power");
         const Extent extent = source->extent();
         opening.first = Moment::of(*source, extent.isLive ? extent.last : extent.first,
                                    withHealth({opening.overlay}, opening.offered));
@@ -152,6 +159,23 @@ void Workspace::adopt(Opening opening)
         m_clock.pause();
 }
 
+void Workspace::revise(std::shared_ptr<FrameSource> source)
+{
+    const auto chosen = selection();
+    const std::string path = chosen ? site().path(*chosen) : "";
+    const SitePtr before = frame()->sitePtr();
+    m_source = source->info();
+    const bool offersOthers = std::exchange(m_offered, source->offered()) != m_offered;
+    Moment moment = Moment::of(*source, source->extent().first, m_offered);
+    m_pump->start(std::move(source), std::move(moment));
+    m_source.noteCaveatsOf(site());
+    const auto same = chosen ? site().find(path) : std::nullopt;
+    m_selection = same ? std::optional(site().key(*same)) : std::nullopt;
+    showMoment(before != frame()->sitePtr());
+    if (offersOthers)
+        Q_EMIT offersChanged();
+}
+
 void Workspace::showMoment(bool siteIsNew)
 {
     if (siteIsNew) {
@@ -197,6 +221,18 @@ void Workspace::takeLiveNews()
     Q_EMIT liveNewsArrived();
 }
 
+void Workspace::fetchEarlier()
+{
+    const Extent& extent = m_clock.extent();
+    if (!m_live || std::exchange(m_fetchedBefore, extent.first) == extent.first)
+        return;
+    const auto length =
+        std::clamp<Duration>(extent.last - extent.first, std::chrono::minutes(30), std::chrono::hours(6));
+    if (m_live->feeds().fetchPast({extent.first - length, extent.first}))
+        Q_EMIT noticed(
+            tr("Asking the store for the %1 before this").arg(QString::fromStdString(formatDuration(length))));
+}
+
 const FramePtr& Workspace::frame() const
 {
     return m_pump->moment().frame;
@@ -225,7 +261,15 @@ void Workspace::setShowsChanges(bool showsChanges)
 
 bool Workspace::offers(MetricId metric) const
 {
+    // It is costly, so panels come upon it only while it is the overlay.
+    if (metric == excessTemperatureMetric())
+        return m_overlay == metric;
     return std::ranges::binary_search(m_offered, metric);
+}
+
+bool Workspace::canShowExcess() const
+{
+    return !isPlan() && givesExcessTemperature(m_offered);
 }
 
 bool Workspace::holds(MetricId metric) const
@@ -275,7 +319,10 @@ void Workspace::updateNeeds()
     std::vector metrics{m_overlay};
     for (const auto& need : m_needs)
         metrics.insert(metrics.end(), need.second.begin(), need.second.end());
-    m_pump->setMetrics(withHealth(metrics, m_offered));
+    metrics = withHealth(metrics, m_offered);
+    if (m_overlay == excessTemperatureMetric())
+        metrics.insert(std::ranges::upper_bound(metrics, m_overlay), m_overlay);
+    m_pump->setMetrics(std::move(metrics));
     m_pump->setChangesOf(m_showsChanges ? std::optional(m_overlay) : std::nullopt);
 }
 
@@ -294,9 +341,12 @@ void Workspace::select(std::optional<ObjectId> object)
 void Workspace::setOverlay(MetricId metric)
 {
     m_overlayIsChosen = true;
-    if (std::exchange(m_overlay, metric) == metric)
+    const MetricId before = std::exchange(m_overlay, metric);
+    if (before == metric)
         return;
     updateNeeds();
+    if (before == excessTemperatureMetric() || metric == excessTemperatureMetric())
+        Q_EMIT offersChanged();
     Q_EMIT overlayChanged();
 }
 
@@ -320,13 +370,22 @@ void Workspace::saveRecording(const std::filesystem::path& file, Replace replace
                         });
 }
 
-void Workspace::saveLivePast(TimeRange range, const std::filesystem::path& file)
+void Workspace::saveClip(TimeRange range, const std::filesystem::path& file)
 {
     const QString name = QString::fromStdString(file.string());
-    m_operations->start(tr("Saving %1").arg(name), [=, this, live = m_live](const Progress& progress) {
-        live->feeds().saveClip(range, file, Replace::Yes, progress);
-        return [this, name] { Q_EMIT saved(name); };
-    });
+    const std::array<std::filesystem::path, 1> inputs{m_source.nameOrFile};
+    std::vector<Note> notes = m_notebook->notes();
+    std::erase_if(notes, [&](const Note& note) { return !range.contains(note.time); });
+    m_operations->start(tr("Saving %1").arg(name),
+                        [=, this, live = m_live, past = m_history->recording()](const Progress& progress) {
+                            if (live)
+                                live->feeds().saveClip(range, file, Replace::Yes, progress);
+                            else
+                                clipRecording(*past, range, file, Replace::Yes, progress, inputs);
+                            if (!notes.empty())
+                                saveNotes(file, notes);
+                            return [this, name] { Q_EMIT saved(name); };
+                        });
 }
 
 } // namespace rhodes

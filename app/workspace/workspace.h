@@ -14,11 +14,13 @@
 namespace rhodes {
 
 class AlarmDesk;
+class Counterpart;
 class FramePump;
 class History;
 class Inquiry;
 class Notebook;
 class Operations;
+class Planner;
 class FrameSource;
 class LiveSource;
 class RunningSimulation;
@@ -45,6 +47,9 @@ public:
     /// Opens any other source. `make` runs on another thread, and the arguments come back in `source()`.
     void openWith(const std::string& nameOrFile, const std::string& scenario,
                   std::function<std::shared_ptr<FrameSource>()> make);
+    /// Shows another state of the open plan. The selection follows its path, and `opened` does not come.
+    void revise(std::shared_ptr<FrameSource> source);
+    bool isPlan() const { return m_source.mode == SourceMode::Plan; }
     bool isOpen() const { return frame() != nullptr; }
 
     /// Null until something is open. Its time is the time on show.
@@ -57,12 +62,16 @@ public:
     const SourceInfo& source() const { return m_source; }
     /// Whether the source has any value of the metric, at any time.
     bool offers(MetricId metric) const;
+    /// Whether gpu.excess_temperature can be the overlay.
+    bool canShowExcess() const;
 
     Clock& clock() { return m_clock; }
     const Clock& clock() const { return m_clock; }
     /// Trends and events.
     History& history() { return *m_history; }
     Notebook& notebook() { return *m_notebook; }
+    Counterpart& counterpart() { return *m_counterpart; }
+    Planner& planner() { return *m_planner; }
     AlarmDesk& alarms() { return *m_alarms; }
     /// Both are null unless the source is live.
     const std::shared_ptr<LiveSource>& live() const { return m_live; }
@@ -107,8 +116,8 @@ public:
     void intervene(ObjectId object, double capacity);
     /// Saves the simulation's past.
     void saveRecording(const std::filesystem::path& file, Replace replace);
-    /// Saves part of a live source's past, replacing any such file.
-    void saveLivePast(TimeRange range, const std::filesystem::path& file);
+    /// Saves part of the source's past, replacing any such file.
+    void saveClip(TimeRange range, const std::filesystem::path& file);
 
 Q_SIGNALS:
     /// Another source is open. `siteChanged`, `overlayChanged`, `selectionChanged` and `frameChanged` follow.
@@ -116,12 +125,14 @@ Q_SIGNALS:
     /// Object ids are void: another site is open, or the frame on show has another revision.
     void siteChanged();
     void frameChanged();
-    /// A live source has begun to offer another metric.
+    /// Another metric is offered, as when a live source first hears it.
     void offersChanged();
     void liveNewsArrived();
     void selectionChanged();
     void overlayChanged();
     void saved(const QString& file);
+    /// Something worth a line to the user.
+    void noticed(const QString& news);
     /// The sentence that the command line would print.
     void failed(const QString& message);
 
@@ -132,6 +143,7 @@ private:
     void updateNeeds();
     void listenTo(std::shared_ptr<LiveSource> live);
     void takeLiveNews();
+    void fetchEarlier();
 
     Clock m_clock;
     SourceInfo m_source;
@@ -143,6 +155,7 @@ private:
     std::shared_ptr<RunningSimulation> m_simulation;
     std::shared_ptr<LiveSource> m_live;
     std::unique_ptr<LiveNews> m_liveNews;
+    Time m_fetchedBefore;
     bool m_overlayIsChosen = false;
     QDeadlineTimer m_cameraRestsAt;
     int m_openingOperation = 0;
@@ -151,6 +164,8 @@ private:
     std::unique_ptr<Inquiry> m_eventInquiry;
     std::unique_ptr<AlarmDesk> m_alarms;
     std::unique_ptr<Notebook> m_notebook;
+    std::unique_ptr<Counterpart> m_counterpart;
+    std::unique_ptr<Planner> m_planner;
     std::unique_ptr<Operations> m_operations;
 };
 

@@ -63,6 +63,9 @@ public:
     /// Takes what it needs of this machine, such as its port, so that a clash shows at once. Throws Error.
     virtual void prepare() {}
 
+    /// Asks it to deliver that stretch of the past too. Any thread may call it. False where it has no past.
+    virtual bool fetchPast(TimeRange /*range*/) { return false; }
+
     /// How long it may say nothing. Its readings stay fresh that long, if their metric allows less.
     virtual Duration longestSilence() const = 0;
 };

@@ -210,6 +210,12 @@ FeedStatus FeedSet::test(const FeedSpec& feed, Duration patience, const std::sto
     return runner.status();
 }
 
+bool FeedSet::fetchPast(TimeRange range)
+{
+    const std::scoped_lock lock(m_engine->mutex);
+    return std::ranges::count_if(m_engine->runners, [&](const auto& runner) { return runner->fetchPast(range); }) > 0;
+}
+
 EventId FeedSet::raise(Event event)
 {
     return m_engine->hub.raise(std::move(event));

@@ -60,6 +60,9 @@ public:
     /// Throws Error for a bad setting.
     FeedStatus test(const FeedSpec& feed, Duration patience, const std::stop_token& stop = {}) const;
 
+    /// Asks the feeds that have a store behind them for a stretch of the past. False where there are none.
+    bool fetchPast(TimeRange range);
+
     /// Records an event, such as an alarm's, and passes it on in the next update. Its id is given here.
     EventId raise(Event event);
 

@@ -277,7 +277,7 @@ TablePreview previewTable(const std::filesystem::path& file, std::size_t rowCoun
     }
     const auto table = openMappedTable(std::move(content), {});
     preview.columns = table->columns();
-    table->forEachRow([&](const Row& row) {
+    table->forEachRow([&](const TableRow& row) {
         if (preview.rows.size() == rowCount)
             return false;
         preview.rows.emplace_back(row.cells.begin(), row.cells.end()).resize(preview.columns.size());

@@ -56,7 +56,7 @@ public:
     Evidence read()
     {
         std::int64_t lineCount = 0;
-        m_table.forEachRow([&](const Row& row) {
+        m_table.forEachRow([&](const TableRow& row) {
             ++lineCount;
             locatedAt({m_table.fileName(), row.line}, [&] { readLine(row); });
             return true;
@@ -76,7 +76,7 @@ private:
     using Object = std::pair<std::string, std::optional<std::uint32_t>>;
 
     /// A log in which nothing happened needs no answers.
-    std::optional<Time> timeOf(const Row& row, bool isNeeded)
+    std::optional<Time> timeOf(const TableRow& row, bool isNeeded)
     {
         const bool hasTime = !row.cell(LogTable::timeColumn).empty();
         if (!hasTime && isNeeded && !m_options.start)
@@ -102,7 +102,7 @@ private:
         }
     }
 
-    void readLine(const Row& row)
+    void readLine(const TableRow& row)
     {
         static const QRegularExpression fault(
             R"((?<kind>S?Xid) \((?:PCI:)?(?<address>[0-9a-fA-F:.]+)\): (?<code>\d{1,6}),?\s*(?<detail>.*))"
@@ -170,7 +170,7 @@ private:
                  object.gpuIndex ? health : Health::Degraded});
     }
 
-    void noteBoot(LoggedEvent& logged, const Row& row)
+    void noteBoot(LoggedEvent& logged, const TableRow& row)
     {
         // A first boot is logged within the first lines.
         if (constexpr int firstLines = 5; row.number >= firstLines && row.cell(LogTable::timeColumn).ends_with(" s"))

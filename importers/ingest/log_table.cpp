@@ -114,7 +114,7 @@ void LogTable::forEachJournalEntry(const Visitor& visit) const
         return std::size_t(std::ranges::find(m_journal->columns(), name) - m_journal->columns().begin());
     };
     const std::array columns{columnOf(journalTimeName), columnOf("_HOSTNAME"), columnOf("MESSAGE")};
-    m_journal->forEachRow([&](const Row& row) {
+    m_journal->forEachRow([&](const TableRow& row) {
         const std::array cells{row.cell(columns[0]), row.cell(columns[1]), row.cell(columns[2])};
         return visit({cells, row.number, row.line, row.fractionRead});
     });

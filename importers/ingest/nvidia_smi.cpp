@@ -41,7 +41,7 @@ public:
     {
         std::map<std::string, std::string, std::less<>> indices;
         std::vector<std::string_view> cells;
-        m_table->forEachRow([&](const Row& row) {
+        m_table->forEachRow([&](const TableRow& row) {
             cells.assign(1, {});
             if (row.cells.size() > 1 && hasFigures(row.cells))
                 cells[0] = indices.try_emplace(std::string(row.cell(m_identity)), std::to_string(indices.size()))
@@ -61,7 +61,7 @@ void requireOneGpu(const Table& table)
 {
     const auto column = findField(table, {"timestamp"});
     std::optional<CalendarTime> last;
-    table.forEachRow([&](const Row& row) {
+    table.forEachRow([&](const TableRow& row) {
         const auto time = column ? parseCalendarText(row.cell(*column), DateOrder::DayFirst) : std::nullopt;
         if (time && last && abs(time->wall - last->wall) < Duration(50))
             throw InputError({table.fileName(), row.line},
@@ -75,7 +75,7 @@ void requireOneGpu(const Table& table)
 void noteAddresses(const Table& table, const Field& host, const Field& gpu, GpuAddresses& gpus)
 {
     if (const auto address = findField(table, {"pci.bus_id"})) {
-        table.forEachRow([&](const Row& row) {
+        table.forEachRow([&](const TableRow& row) {
             if (const auto index = parseNumber(gpu.of(row)); index >= 0 && index < mostGpusInHost)
                 gpus.try_emplace({lowered(host.of(row)), pciAddress(row.cell(*address))}, std::uint32_t(*index));
             // One host has shown all its GPUs by then.

@@ -105,7 +105,7 @@ ObjectId objectOf(const Mention& mention, const Site& site)
                             kind == Kind::Gpu ? "gpu=COLUMN" : "METRIC=COLUMN@OBJECT"));
 }
 
-auto locatedAt(const Evidence& file, const Mention& mention, const auto& work)
+auto atMention(const Evidence& file, const Mention& mention, const auto& work)
 {
     try {
         return work();
@@ -124,12 +124,12 @@ Placement::Placement(const SitePtr& site, std::span<const Evidence> files)
     for (const Evidence& file : files) {
         for (const Series& series : file.samples.series())
             if (!series.firstPoints.empty())
-                locatedAt(file, series.object, [&] { hosts.add(series.object); });
+                atMention(file, series.object, [&] { hosts.add(series.object); });
         for (const LoggedEvent& logged : file.events)
             if (!logged.job)
-                locatedAt(file, logged.object, [&] { hosts.add(logged.object); });
+                atMention(file, logged.object, [&] { hosts.add(logged.object); });
         for (const Mention& object : file.objects)
-            locatedAt(file, object, [&] { hosts.add(object); });
+            atMention(file, object, [&] { hosts.add(object); });
     }
     m_site = withHosts(site, hosts.toPlace());
 
@@ -148,7 +148,7 @@ Placement::Placement(const SitePtr& site, std::span<const Evidence> files)
 
 ObjectKey Placement::keyOf(const Evidence& file, const Mention& mention) const
 {
-    return locatedAt(file, mention, [&] { return m_site->key(objectOf(asHost(mention, *m_site), *m_site)); });
+    return atMention(file, mention, [&] { return m_site->key(objectOf(asHost(mention, *m_site), *m_site)); });
 }
 
 bool extendsSite(const Site& revision, const Site& site)

@@ -79,7 +79,7 @@ RowTimes::RowTimes(const Table& table, const TableLayout& layout, const IngestOp
         m_dateOrder = note == "dmy" ? DateOrder::DayFirst : DateOrder::MonthFirst;
 }
 
-std::optional<Time> RowTimes::read(const Row& row, Role role)
+std::optional<Time> RowTimes::read(const TableRow& row, Role role)
 {
     const std::string_view cell = m_layout[role].of(row);
     if (!m_dependsOnRow && cell == m_lastText)
@@ -99,20 +99,20 @@ std::optional<Time> RowTimes::read(const Row& row, Role role)
     return time;
 }
 
-void RowTimes::ask(IngestQuestion::Topic topic, const Row& row, Role role, std::string_view problem) const
+void RowTimes::ask(IngestQuestion::Topic topic, const TableRow& row, Role role, std::string_view problem) const
 {
     throw IngestQuestion(topic, fmt::format("{}:{}: the time {} {}", m_table.fileName(), row.line,
                                             quotedCell(textOf(row, role)), problem));
 }
 
-std::string RowTimes::textOf(const Row& row, Role role) const
+std::string RowTimes::textOf(const TableRow& row, Role role) const
 {
     const std::string_view cell = m_layout[role].of(row);
     const bool isClockOnly = m_layout[Role::Date].exists() && cell.find(':') <= 2;
     return isClockOnly ? fmt::format("{} {}", m_layout[Role::Date].of(row), cell) : std::string(cell);
 }
 
-std::optional<CalendarTime> RowTimes::calendarTime(const Row& row, Role role)
+std::optional<CalendarTime> RowTimes::calendarTime(const TableRow& row, Role role)
 {
     const std::string_view cell = m_layout[role].of(row);
     // Eight digits may be 20240305, but in a column with a unit of time they are a count of it.
@@ -128,10 +128,10 @@ std::optional<CalendarTime> RowTimes::calendarTime(const Row& row, Role role)
     return parseCalendarText(text, *m_dateOrder);
 }
 
-DateOrder RowTimes::findDateOrder(const Row& asking, Role role) const
+DateOrder RowTimes::findDateOrder(const TableRow& asking, Role role) const
 {
     std::optional<DateOrder> order;
-    m_table.forEachRow([&](const Row& row) {
+    m_table.forEachRow([&](const TableRow& row) {
         const std::string text = textOf(row, role);
         const bool dayFirst = parseCalendarText(text, DateOrder::DayFirst).has_value();
         if (dayFirst != parseCalendarText(text, DateOrder::MonthFirst).has_value())
@@ -144,7 +144,7 @@ DateOrder RowTimes::findDateOrder(const Row& asking, Role role) const
     return *order;
 }
 
-Time RowTimes::fromNumber(const Row& row, Role role, WrittenNumber number)
+Time RowTimes::fromNumber(const TableRow& row, Role role, WrittenNumber number)
 {
     const std::string& columnUnit = m_layout[role].unit.empty() ? m_layout[Role::Time].unit : m_layout[role].unit;
     if (constexpr double lastDay = 2'900'000; columnUnit == "serial" && number.value >= 0 && number.value < lastDay)
@@ -169,7 +169,7 @@ Time RowTimes::fromNumber(const Row& row, Role role, WrittenNumber number)
     return *m_start + fromSeconds(seconds);
 }
 
-Time RowTimes::fromWall(const Row& row, Role role, WallTime wall)
+Time RowTimes::fromWall(const TableRow& row, Role role, WallTime wall)
 {
     if (!m_zone)
         ask(IngestQuestion::Topic::Zone, row, role, "has no time zone");
@@ -196,7 +196,7 @@ Time RowTimes::fromWall(const Row& row, Role role, WallTime wall)
 void RowTimes::resolveRepeatedHours()
 {
     std::unordered_map<std::string, SeriesOrder> orders;
-    m_table.forEachRow([&](const Row& row) {
+    m_table.forEachRow([&](const TableRow& row) {
         const auto time = calendarTime(row, Role::Time);
         const auto moments = time && !time->utcOffset ? m_zone->momentsOf(time->wall) : std::nullopt;
         if (!moments)

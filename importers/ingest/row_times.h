@@ -16,20 +16,20 @@ public:
     RowTimes(const Table& table, const TableLayout& layout, const IngestOptions& options, const NumberReader& numbers);
 
     /// The row's Time or End. Empty where the cell holds no time. Throws Error or IngestQuestion.
-    std::optional<Time> read(const Row& row, Role role);
+    std::optional<Time> read(const TableRow& row, Role role);
     /// Set once a time was an offset.
     std::optional<Time> start() const { return m_start; }
     /// Set once a time needed it.
     std::string zone() const { return m_usesZone ? m_zoneName : ""; }
 
 private:
-    std::string textOf(const Row& row, Role role) const;
-    std::optional<CalendarTime> calendarTime(const Row& row, Role role);
-    Time fromNumber(const Row& row, Role role, WrittenNumber number);
-    Time fromWall(const Row& row, Role role, WallTime wall);
-    DateOrder findDateOrder(const Row& asking, Role role) const;
+    std::string textOf(const TableRow& row, Role role) const;
+    std::optional<CalendarTime> calendarTime(const TableRow& row, Role role);
+    Time fromNumber(const TableRow& row, Role role, WrittenNumber number);
+    Time fromWall(const TableRow& row, Role role, WallTime wall);
+    DateOrder findDateOrder(const TableRow& asking, Role role) const;
     void resolveRepeatedHours();
-    [[noreturn]] void ask(IngestQuestion::Topic topic, const Row& row, Role role, std::string_view problem) const;
+    [[noreturn]] void ask(IngestQuestion::Topic topic, const TableRow& row, Role role, std::string_view problem) const;
 
     const Table& m_table;
     const TableLayout& m_layout;

@@ -32,7 +32,7 @@ std::pair<std::string, std::string> readLegend(const std::string& legend)
 
 } // namespace
 
-Mention mentionIn(const Row& row, std::string_view name, std::string_view gpu, std::optional<Kind> kind)
+Mention mentionIn(const TableRow& row, std::string_view name, std::string_view gpu, std::optional<Kind> kind)
 {
     Mention mention{.name = plainText(name), .kind = kind, .line = row.line};
     std::string gpuOfLegend;
@@ -61,7 +61,7 @@ SampleCollector::SampleCollector(const Table& table, const TableLayout& layout, 
             {column.metric, column.value, column.object, column.value.unit, {metrics[column.metric], numbers}});
 }
 
-void SampleCollector::add(const Row& row, Time time)
+void SampleCollector::add(const TableRow& row, Time time)
 {
     if (m_layout.metricColumns.empty() && !m_layout.isLong())
         return;
@@ -76,7 +76,7 @@ void SampleCollector::add(const Row& row, Time time)
         m_skipped.add("row", "of unknown metrics", row.line);
 }
 
-std::optional<Origin> SampleCollector::originOf(const Row& row)
+std::optional<Origin> SampleCollector::originOf(const TableRow& row)
 {
     const std::string_view cell = m_layout[Role::Quality].of(row);
     if (cell.empty() || cell == "measured")
@@ -97,7 +97,7 @@ std::optional<Origin> SampleCollector::originOf(const Row& row)
                             quotedCell(cell)));
 }
 
-std::optional<std::size_t> SampleCollector::channelNamed(const Row& row)
+std::optional<std::size_t> SampleCollector::channelNamed(const TableRow& row)
 {
     const std::string_view name = m_layout[Role::Metric].of(row);
     if (const auto known = m_channelsByName.find(name); known != m_channelsByName.end())
@@ -123,7 +123,7 @@ std::optional<std::size_t> SampleCollector::channelNamed(const Row& row)
     return index;
 }
 
-void SampleCollector::addValue(Channel& channel, const Row& row, Time time, std::optional<Origin> origin)
+void SampleCollector::addValue(Channel& channel, const TableRow& row, Time time, std::optional<Origin> origin)
 {
     const std::string_view rowUnit = m_layout[Role::Unit].of(row);
     const std::string_view cell = channel.value.of(row);
@@ -148,7 +148,7 @@ void SampleCollector::addValue(Channel& channel, const Row& row, Time time, std:
         m_samples.addBadReading(seriesOf(channel, row, Origin::Measured), time);
 }
 
-std::uint32_t SampleCollector::seriesOf(Channel& channel, const Row& row, Origin origin)
+std::uint32_t SampleCollector::seriesOf(Channel& channel, const TableRow& row, Origin origin)
 {
     const Kind kind = m_metrics[channel.metric].kind;
     const std::string_view name = channel.object.of(row);

@@ -10,7 +10,7 @@
 namespace rhodes {
 
 /// The object that a row names, with the GPU in it where the table has a column for that. Throws Error.
-Mention mentionIn(const Row& row, std::string_view name, std::string_view gpu, std::optional<Kind> kind);
+Mention mentionIn(const TableRow& row, std::string_view name, std::string_view gpu, std::optional<Kind> kind);
 
 /// Sorts the values of a long or wide table's rows into series.
 class SampleCollector {
@@ -19,7 +19,7 @@ public:
                     const NumberReader& numbers, SkipTally& skipped);
 
     /// Throws Error.
-    void add(const Row& row, Time time);
+    void add(const TableRow& row, Time time);
     /// Hands over the series, and says what they are.
     void finish(Evidence& evidence);
 
@@ -40,10 +40,10 @@ private:
         std::size_t expected = 0;
     };
 
-    std::optional<std::size_t> channelNamed(const Row& row);
-    std::optional<Origin> originOf(const Row& row);
-    void addValue(Channel& channel, const Row& row, Time time, std::optional<Origin> origin);
-    std::uint32_t seriesOf(Channel& channel, const Row& row, Origin origin);
+    std::optional<std::size_t> channelNamed(const TableRow& row);
+    std::optional<Origin> originOf(const TableRow& row);
+    void addValue(Channel& channel, const TableRow& row, Time time, std::optional<Origin> origin);
+    std::uint32_t seriesOf(Channel& channel, const TableRow& row, Origin origin);
     void describe(const Channel& channel, std::vector<std::string>& notes) const;
 
     const Table& m_table;

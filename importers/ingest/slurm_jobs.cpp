@@ -141,7 +141,7 @@ public:
 
     Evidence read()
     {
-        m_table.forEachRow([&](const Row& row) {
+        m_table.forEachRow([&](const TableRow& row) {
             locatedAt({m_table.fileName(), row.line}, [&] { readRow(row); });
             return true;
         });
@@ -174,7 +174,7 @@ private:
     };
 
     /// From the first of the columns that has a value.
-    std::string cellOf(const Row& row, std::initializer_list<const char*> names) const
+    std::string cellOf(const TableRow& row, std::initializer_list<const char*> names) const
     {
         for (const char* name : names)
             if (const auto column = m_columns.find(name);
@@ -183,7 +183,7 @@ private:
         return {};
     }
 
-    std::optional<Time> timeOf(const Row& row, Role role)
+    std::optional<Time> timeOf(const TableRow& row, Role role)
     {
         const std::string_view cell = m_layout[role].of(row);
         if (isBlankValue(cell) || lowered(cell) == "unknown")
@@ -194,7 +194,7 @@ private:
         return time;
     }
 
-    void readRow(const Row& row)
+    void readRow(const TableRow& row)
     {
         const std::string id = cellOf(row, {"jobid", "jobidraw"});
         if (id.empty() || !std::isdigit(std::uint8_t(id.front())))
@@ -237,7 +237,7 @@ private:
         addServers(logged, row);
     }
 
-    void addServers(LoggedJob& logged, const Row& row)
+    void addServers(LoggedJob& logged, const TableRow& row)
     {
         const std::string list = cellOf(row, {"nodelist"});
         if (list.ends_with('+'))

@@ -15,7 +15,7 @@ NumberReader numbersOf(const Table& table, const TableLayout& layout)
 {
     constexpr std::int64_t rowsSearched = 10'000;
     NumberReader numbers;
-    table.forEachRow([&](const Row& row) {
+    table.forEachRow([&](const TableRow& row) {
         numbers.learnFrom(layout[Role::Value].of(row));
         for (const MetricColumn& column : layout.metricColumns)
             numbers.learnFrom(column.value.of(row));
@@ -54,7 +54,7 @@ public:
     Evidence read(const Progress& progress)
     {
         Location where{m_table.fileName()};
-        m_table.forEachRow([&](const Row& row) {
+        m_table.forEachRow([&](const TableRow& row) {
             if (constexpr std::int64_t rowsPerReport = 4096; row.number % rowsPerReport == 0)
                 progress.advance(row.fractionRead);
             where.line = row.line;
@@ -69,7 +69,7 @@ public:
     }
 
 private:
-    void readRow(const Row& row)
+    void readRow(const TableRow& row)
     {
         const auto time = m_times.read(row, Role::Time);
         if (!time)
@@ -81,7 +81,7 @@ private:
     }
 
     /// Passes over footers, totals and repeated headers, but refuses a row of data with a faulty time.
-    void skipRow(const Row& row)
+    void skipRow(const TableRow& row)
     {
         const std::string_view cell = m_layout[Role::Time].of(row);
         constexpr auto totals =
@@ -95,7 +95,7 @@ private:
     }
 
     /// A separator too many or too few shifts the values into other columns.
-    void checkWidth(const Row& row) const
+    void checkWidth(const TableRow& row) const
     {
         const std::size_t width = m_used.size();
         if (row.cells.size() == width)
@@ -109,7 +109,7 @@ private:
                                                              : "is the file cut off?"));
     }
 
-    void addEvents(const Row& row, Time time)
+    void addEvents(const TableRow& row, Time time)
     {
         const bool isInterval = m_layout[Role::End].exists();
         const std::string type = isInterval ? std::string(faultStartType) : asKeyword(m_layout[Role::Event].of(row));
@@ -137,7 +137,7 @@ private:
             addFaultEnd(row);
     }
 
-    void addFaultEnd(const Row& row)
+    void addFaultEnd(const TableRow& row)
     {
         const LoggedEvent start = m_evidence.events.back();
         const auto end = m_times.read(row, Role::End);

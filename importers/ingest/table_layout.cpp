@@ -41,7 +41,7 @@ std::vector<std::string> statedUnits(const Table& table)
         const std::string_view note = splitColumnName(header).note;
         units.emplace_back(parseNumber(note) ? "" : note);
     }
-    table.forEachRow([&](const Row& row) {
+    table.forEachRow([&](const TableRow& row) {
         if (hasFigures(row.cells))
             return false;
         for (std::size_t column = 0; column < units.size(); ++column) {

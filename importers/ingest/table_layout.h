@@ -15,7 +15,7 @@ struct Field {
     std::string unit; ///< From the map, or else from the header or a row of units below it.
 
     bool exists() const { return column || !constant.empty(); }
-    std::string_view of(const Row& row) const { return column ? row.cell(*column) : constant; }
+    std::string_view of(const TableRow& row) const { return column ? row.cell(*column) : constant; }
 };
 
 /// A column of a wide table.

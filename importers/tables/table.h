@@ -10,7 +10,7 @@
 namespace rhodes {
 
 /// Its cells have no blanks at their ends, and last until the next row.
-struct Row {
+struct TableRow {
     std::span<const std::string_view> cells;
     std::int64_t number = 0; ///< From 0. A line is no identity, since JSON may be all on one.
     long line = 0;
@@ -23,7 +23,7 @@ struct Row {
 class Table {
 public:
     /// Returns false to stop.
-    using Visitor = std::function<bool(const Row&)>;
+    using Visitor = std::function<bool(const TableRow&)>;
 
     virtual ~Table() = default;
     /// Passes over blank rows. Throws InputError where the file is malformed.

@@ -59,13 +59,13 @@ public:
             box.size.y = 0;
         }
         // From an aisle, a rack's neighbours hide all but its face.
-        if (const glm::vec3 from = toInner(box, m_view.camera.eye());
+        if (const glm::vec3 from = box.toInner(m_view.camera.eye());
             kind == Kind::Rack && !m_view.isolated && from.z < box.size.z && std::abs(from.y) > box.size.y / 2) {
             box.base = box.toOuter({0, std::copysign(box.size.y / 2, from.y), 0});
             box.size.y = 0;
         }
         const std::array corners = cornersOf(box);
-        const glm::vec3 eye = toInner(box, m_view.camera.eye()) - glm::vec3(0, 0, box.size.z / 2);
+        const glm::vec3 eye = box.toInner(m_view.camera.eye()) - glm::vec3(0, 0, box.size.z / 2);
         const auto showsFace = [&](unsigned corner, int axis) {
             return box.size[axis] == 0 ||
                    eye[axis] * (corner >> unsigned(axis) & 1U ? 1.0F : -1.0F) > box.size[axis] / 2;

@@ -45,7 +45,7 @@ public:
         if (const auto hall = hallAroundEye(top)) {
             top = *hall;
             m_list.indoors =
-                1 - glm::smoothstep(0.5F, 1.0F, toInner(m_site.box(top), m_eye).z / m_site.slot(top).box.size.z);
+                1 - glm::smoothstep(0.5F, 1.0F, m_site.box(top).toInner(m_eye).z / m_site.slot(top).box.size.z);
         } else if (m_site.enclosing(top, Kind::Row) || m_site.enclosing(top, Kind::Rack)) {
             addStage(top);
         } else {
@@ -161,9 +161,9 @@ private:
             add(room.ceiling, detail, unscaled(box), object, Shows::Nothing);
         for (const Wall& wall : room.walls) {
             // A wall sinks as the eye comes round to its outside, so that it never hides the room.
-            const glm::vec3 eye = toInner(wall.box, m_eye);
+            const glm::vec3 eye = wall.box.toInner(m_eye);
             // It sinks too for a close look at what stands behind it.
-            const float inTheWay = glm::smoothstep(0.0F, 2.0F, toInner(wall.box, m_view.camera.target).y) *
+            const float inTheWay = glm::smoothstep(0.0F, 2.0F, wall.box.toInner(m_view.camera.target).y) *
                                    (1 - glm::smoothstep(25.0F, 60.0F, m_view.camera.spanMetres()));
             const float rise = isInside ? 1 : glm::smoothstep(0.02F, 0.2F, -eye.y / glm::length(eye)) * (1 - inTheWay);
             if (rise == 0 || (!isInside && !wall.isOuter && object != m_top))
@@ -290,7 +290,7 @@ private:
 
     void addContents(const Rack& rack, float scale, bool hasCabinet)
     {
-        const glm::vec3 eye = toInner(rack.box, m_eye);
+        const glm::vec3 eye = rack.box.toInner(m_eye);
         for (const ObjectId child : m_site.children(rack.object)) {
             const Kind kind = m_site.kind(child);
             const bool facesEye = (kind == Kind::Door ? eye.y : -eye.y) > rack.box.size.y / 2 - 0.1F;
@@ -310,7 +310,7 @@ private:
     bool addCells(ObjectId holder, const Box& box, float scale)
     {
         // Seen along an aisle, cells are narrower than their distance says.
-        const glm::vec3 eye = toInner(box, m_eye);
+        const glm::vec3 eye = box.toInner(m_eye);
         const float squareness = std::abs(eye.y) / glm::length(glm::vec2(eye));
         if (scale * std::min(1.0F, 2.2F * squareness) < cellsApart || lookOf(holder).isModel)
             return false;

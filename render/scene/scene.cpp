@@ -34,6 +34,8 @@ ShapeLibrary::Build builderOf(Kind kind, bool isInRack)
         return buildFloor;
     case Kind::Yard:
         return buildYard;
+    case Kind::Obstacle:
+        return buildObstacle;
     case Kind::Road:
         return buildRoad;
     default:
@@ -53,7 +55,7 @@ Tier tierOf(const Blueprint& blueprint)
 /// Whether `other` stands against one side of a rack and covers it.
 bool coversSide(const Box& rack, const Box& other)
 {
-    const glm::vec3 offset = toInner(rack, other.base);
+    const glm::vec3 offset = rack.toInner(other.base);
     return std::abs(std::abs(offset.x) - (rack.size.x + other.size.x) / 2) < 0.01F &&
            std::abs(offset.y) + (rack.size.y - other.size.y) / 2 < 0.01F && other.size.z > rack.size.z - 0.01F &&
            std::abs(offset.z) < 0.01F && std::abs(glm::dot(rack.xAxis, other.xAxis)) > 0.999F;
@@ -173,7 +175,7 @@ private:
 
         const std::size_t outerRuns = m_runs.size();
         for (const ObjectId child : m_site.children(object)) {
-            if (isRun(m_site.kind(child)))
+            if (servesRacks(m_site.kind(child)))
                 m_runs.push_back({m_site.kind(child), box.toOuter(m_site.slot(child).box)});
         }
         std::vector<ObjectId> racks;
@@ -211,7 +213,7 @@ private:
         std::optional<glm::vec3> nearest;
         float reachMetres = 2.6F;
         for (const Run& run : m_runs) {
-            const glm::vec3 middle = toInner(rack, run.box.centre());
+            const glm::vec3 middle = rack.toInner(run.box.centre());
             if (run.kind == kind && std::abs(middle.y) < reachMetres && std::abs(middle.x) < run.box.size.x / 2 &&
                 std::abs(glm::dot(run.box.xAxis, rack.xAxis)) > 0.99F) {
                 reachMetres = std::abs(middle.y);

@@ -93,7 +93,7 @@ inline bool isRoom(Kind kind)
     return kind == Kind::Hall || kind == Kind::Building;
 }
 
-inline bool isRun(Kind kind)
+inline bool servesRacks(Kind kind)
 {
     return kind == Kind::Tray || kind == Kind::Busway || kind == Kind::Loop;
 }
@@ -105,16 +105,10 @@ inline bool isCell(const Site& site, ObjectId object)
     return kind == Kind::Gpu || (kind == Kind::Pump && site.kind(site.parent(object)) == Kind::Cdu);
 }
 
-/// A point of the space that a box stands in, in the box's own axes.
-inline glm::vec3 toInner(const Box& box, glm::vec3 point)
-{
-    return Box{.xAxis = {box.xAxis.x, -box.xAxis.y}}.turned(point - box.base);
-}
-
 /// From a point to the nearest one in a box.
 inline float distanceTo(const Box& box, glm::vec3 point)
 {
-    const glm::vec3 fromCentre = toInner(box, point) - glm::vec3(0, 0, box.size.z / 2);
+    const glm::vec3 fromCentre = box.toInner(point) - glm::vec3(0, 0, box.size.z / 2);
     return glm::length(glm::max(glm::abs(fromCentre) - box.size / 2.0F, 0.0F));
 }
 

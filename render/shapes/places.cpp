@@ -214,6 +214,14 @@ void buildYard(Builder& builder, const Blueprint& yard, Detail detail)
         addFence(builder, yard.size);
 }
 
+void buildObstacle(Builder& builder, const Blueprint& obstacle, Detail /*detail*/)
+{
+    if (obstacle.shape == "keep-out")
+        builder.flat(obstacle.low(), obstacle.high(), 2 * level::shade, {hue::dark, hue::tray, {0.5F, 0}, {0.12F, 0}});
+    else
+        builder.box(obstacle.low(), obstacle.high(), {hue::concrete});
+}
+
 void buildRoad(Builder& builder, const Blueprint& road, Detail /*detail*/)
 {
     builder.flat(road.low(), road.high(), level::road, {hue::asphalt});

@@ -78,6 +78,7 @@ inline constexpr float tentEaves = 0.62F;
 /// A square of unit size, in enough pieces for haze to gather on it.
 void buildGround(Builder& builder, const Blueprint& ground, Detail detail);
 void buildYard(Builder& builder, const Blueprint& yard, Detail detail);
+void buildObstacle(Builder& builder, const Blueprint& obstacle, Detail detail);
 void buildRoad(Builder& builder, const Blueprint& road, Detail detail);
 void buildTree(Builder& builder, const Blueprint& tree, Detail detail);
 

@@ -187,6 +187,19 @@ Explanation explain(const Recording& recording, EventId symptom, std::optional<E
     return explain(happenings, symptom, chosenCause);
 }
 
+std::optional<EventId> verdictOn(const Recording& recording, std::span<const Note> notes, EventId symptom)
+{
+    const auto explained = recording.event(symptom);
+    std::optional<EventId> cause;
+    for (const Note& note : notes)
+        if (explained && note.explains == explained->time)
+            recording.forEachEvent({note.time, note.time + Duration(1)}, [&](const Event& event) {
+                if (!cause && event.object == note.object)
+                    cause = event.id;
+            });
+    return cause;
+}
+
 std::optional<Event> mainSymptom(const Recording& recording, TimeRange range)
 {
     const auto rank = [](const Event& event) { return std::pair(event.severity, event.object.kind == Kind::Job); };

@@ -6,6 +6,7 @@
 namespace rhodes {
 
 class Recording;
+struct Note;
 
 /// One account of how a symptom came about.
 struct CauseChain {
@@ -40,6 +41,9 @@ Explanation explain(const Happenings& happenings, EventId symptom, std::optional
 
 /// Reads the hours around the symptom. It waits for the disk.
 Explanation explain(const Recording& recording, EventId symptom, std::optional<EventId> chosenCause = {});
+
+/// The first cause that one of the notes gives for the symptom, if any does.
+std::optional<EventId> verdictOn(const Recording& recording, std::span<const Note> notes, EventId symptom);
 
 /// What a range is most likely about: the first critical event of a job, or else the first of the worst.
 std::optional<Event> mainSymptom(const Recording& recording, TimeRange range);

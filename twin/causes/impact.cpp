@@ -1,9 +1,11 @@
 #include "twin/causes/impact.h"
 
+#include "twin/core/text.h"
 #include "twin/recording/recording.h"
 #include "twin/state/roll_up.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <map>
 #include <set>
 
@@ -87,10 +89,43 @@ void rankLosses(Impact& impact)
 
 } // namespace
 
+std::array<MetricId, 4> impactMetrics()
+{
+    return {healthOf(Kind::Server), healthOf(Kind::Gpu), builtinMetric("job.speed"),
+            builtinMetric("site.facility_power")};
+}
+
+std::string roundAmount(double amount)
+{
+    return amount >= 100 ? withThousands(std::llround(amount)) : fmt::format("{:.3g}", amount < 0.0005 ? 0 : amount);
+}
+
+std::vector<ImpactLine> describe(const Impact& impact, double dollarsPerGpuHour)
+{
+    const auto told = [](std::optional<double> amount, std::string_view unit = "") {
+        return amount ? roundAmount(*amount) + std::string(unit) : "no data";
+    };
+    const auto count = [](std::uint32_t number, std::optional<double> hours) {
+        return hours ? withThousands(number) : "no data";
+    };
+    const auto time = [](std::optional<Duration> length) { return length ? formatDuration(*length) : "none seen"; };
+    return {{"Servers hit", count(impact.serversHit, impact.serverHoursDown)},
+            {"GPUs hit", count(impact.gpusHit, impact.gpuHoursDown)},
+            {"Jobs hit", withThousands(std::ssize(impact.jobs))},
+            {"Server-hours down", told(impact.serverHoursDown)},
+            {"GPU-hours down", told(impact.gpuHoursDown)},
+            {"GPU-hours lost", told(impact.gpuHoursLost)},
+            {fmt::format("At an assumed ${:g} each", dollarsPerGpuHour),
+             impact.gpuHoursLost ? "$" + roundAmount(*impact.gpuHoursLost * dollarsPerGpuHour) : "no data"},
+            {"Energy without work", told(impact.energyLostMwh, " MWh")},
+            {"Time to an alarm", time(impact.toDetect)},
+            {"Time to recover", time(impact.toRecover)}};
+}
+
 Impact measureImpact(const Recording& recording, TimeRange range, const Progress& progress)
 {
-    const MetricId power = builtinMetric("site.facility_power");
-    const std::array metrics{healthOf(Kind::Server), healthOf(Kind::Gpu), builtinMetric("job.speed"), power};
+    const std::array metrics = impactMetrics();
+    const MetricId power = metrics.back();
     const std::vector<Job> jobs = recording.jobs(range);
     Impact impact{.resolution = std::max(Duration(1000), range.length() / mostMoments),
                   .worstMoment = range.from,

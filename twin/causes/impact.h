@@ -2,6 +2,7 @@
 
 #include "twin/core/progress.h"
 #include "twin/state/event.h"
+#include "twin/state/metric.h"
 
 namespace rhodes {
 
@@ -32,7 +33,22 @@ struct Impact {
     std::vector<WorkLost> tenants;
 };
 
+/// What `measureImpact` reads.
+std::array<MetricId, 4> impactMetrics();
+
 /// It waits for the disk.
 Impact measureImpact(const Recording& recording, TimeRange range, const Progress& progress = {});
+
+inline constexpr double usualDollarsPerGpuHour = 2;
+
+/// One figure of an impact, for people.
+struct ImpactLine {
+    std::string title;
+    std::string value;
+};
+/// Always the same lines, so that several impacts make a table.
+std::vector<ImpactLine> describe(const Impact& impact, double dollarsPerGpuHour = usualDollarsPerGpuHour);
+/// To three digits, or whole.
+std::string roundAmount(double amount);
 
 } // namespace rhodes

@@ -64,6 +64,37 @@ std::int64_t parseInteger(std::string_view text, std::int64_t least, std::int64_
     return number;
 }
 
+namespace {
+
+bool startsWithEscape(std::string_view text)
+{
+    const auto isHex = [](unsigned char letter) { return std::isxdigit(letter) != 0; };
+    return text.size() >= 3 && text[0] == '%' && isHex(text[1]) && isHex(text[2]);
+}
+
+} // namespace
+
+std::string percentEncoded(std::string_view text, std::string_view reserved)
+{
+    std::string encoded;
+    for (; !text.empty(); text.remove_prefix(1)) {
+        const auto byte = std::uint8_t(text.front());
+        if (byte < ' ' || reserved.find(text.front()) != std::string_view::npos || startsWithEscape(text))
+            encoded += fmt::format("%{:02X}", byte);
+        else
+            encoded += text.front();
+    }
+    return encoded;
+}
+
+std::string percentDecoded(std::string_view text)
+{
+    std::string decoded;
+    for (; !text.empty(); text.remove_prefix(startsWithEscape(text) ? 3 : 1))
+        decoded += startsWithEscape(text) ? char(std::stoi(std::string(text.substr(1, 2)), nullptr, 16)) : text.front();
+    return decoded;
+}
+
 std::string withThousands(std::int64_t number)
 {
     std::string text = std::to_string(number);

@@ -20,6 +20,10 @@ std::optional<double> takeNumber(std::string_view& text);
 /// Throws Error, stating the limits.
 std::int64_t parseInteger(std::string_view text, std::int64_t least, std::int64_t most);
 
+/// Writes control characters, `reserved` ones, and a percent sign that could be mistaken for an escape as %XX.
+std::string percentEncoded(std::string_view text, std::string_view reserved);
+std::string percentDecoded(std::string_view text);
+
 /// "100,352".
 std::string withThousands(std::int64_t number);
 

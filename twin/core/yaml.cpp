@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <yaml-cpp/emitter.h>
 
 namespace rhodes {
 
@@ -112,6 +113,13 @@ std::size_t Yaml::oneOf(std::string_view what, std::span<const std::string> word
 void Yaml::fail(std::string_view cause) const
 {
     throw InputError(location(), cause);
+}
+
+std::string yamlScalar(std::string_view text)
+{
+    YAML::Emitter emitter;
+    emitter << YAML::Flow << YAML::BeginSeq << std::string(text) << YAML::EndSeq;
+    return {emitter.c_str() + 1, emitter.size() - 2};
 }
 
 } // namespace rhodes

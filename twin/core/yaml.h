@@ -13,6 +13,8 @@
 
 namespace rhodes {
 
+inline constexpr std::uintmax_t largestYamlBytes = 64 << 20;
+
 /// A YAML value that knows where it was written. Every accessor throws an InputError with that place.
 class Yaml {
 public:
@@ -74,5 +76,8 @@ private:
     std::string m_text;
     std::vector<Yaml> m_children;
 };
+
+/// Any text as a YAML scalar on one line, which is quoted unless it is plainly safe.
+std::string yamlScalar(std::string_view text);
 
 } // namespace rhodes

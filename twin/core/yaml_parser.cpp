@@ -17,7 +17,6 @@ namespace rhodes {
 /// Turns the parser's events into values, within limits that keep a hostile file from exhausting memory.
 class YamlBuilder : public YAML::EventHandler {
 public:
-    static constexpr std::uintmax_t largestFileBytes = 64 << 20;
     static constexpr std::size_t largestTreeBytes = 1 << 30;
     static constexpr std::size_t largestCopyBytes = 64 << 20;
     static constexpr std::size_t deepestNesting = 100;
@@ -189,7 +188,7 @@ Yaml Yaml::parse(std::string_view text, std::string fileName)
 
 Yaml Yaml::load(const std::filesystem::path& file)
 {
-    return parse(readFile(file, YamlBuilder::largestFileBytes), file.string());
+    return parse(readFile(file, largestYamlBytes), file.string());
 }
 
 Yaml Yaml::load(const BuiltinFile& file)

@@ -38,6 +38,8 @@ struct Note {
     ObjectKey object;
     std::string text;
     std::string view; ///< The camera, in a form that only the window reads.
+    /// The time of a symptom, where the author holds the event at this note's time and object to be its first cause.
+    std::optional<Time> explains;
 };
 
 struct Checkpoint {

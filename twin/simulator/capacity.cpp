@@ -1,6 +1,7 @@
 #include "twin/simulator/capacity.h"
 
-#include "twin/simulator/engine/engine.h"
+#include "twin/simulator/engine/readout.h"
+#include "twin/simulator/power/feed_loss.h"
 
 #include <numbers>
 
@@ -9,11 +10,29 @@ namespace {
 
 using namespace sim;
 
+Plan designPlan(const Site& site, std::span<const std::pair<ObjectId, double>> measuredW)
+{
+    Plan plan{.types = site.data().types, .randomFaults = false};
+    if (measuredW.empty())
+        return plan;
+    std::string names = "time";
+    std::string values = "\n0";
+    for (std::size_t index = 0; index < measuredW.size(); ++index) {
+        names += fmt::format(",load{}", index);
+        values += fmt::format(",{}", measuredW[index].second);
+    }
+    plan.loads = {SeriesTable(names + values, "the measured loads")};
+    for (std::size_t index = 0; index < measuredW.size(); ++index)
+        plan.loads->columns.emplace_back(measuredW[index].first,
+                                         plan.loads->table.column(fmt::format("load{}", index)));
+    return plan;
+}
+
 class CapacityCheck {
 public:
-    explicit CapacityCheck(const SitePtr& site) : m_engine(site), m_site(*site) {}
+    CapacityCheck(const SitePtr& site, Plan plan) : m_engine(site, std::move(plan)), m_site(*site) {}
 
-    CapacityReport run()
+    CapacityReport run(bool wantsFrame)
     {
         const Flows& flows = m_engine.world.state.ledger.mean;
         m_report = {m_engine.power.isModelled(), m_engine.cooling.isModelled(), flows.it, flows.facility()};
@@ -25,6 +44,11 @@ public:
         checkTrays();
         std::ranges::stable_sort(m_report.loadings, {}, &Loading::object);
         std::ranges::stable_sort(m_report.violations, {}, &Violation::object);
+        std::ranges::stable_sort(m_report.weaknesses, {}, &Violation::object);
+        if (wantsFrame) {
+            Readout readout(m_engine);
+            m_report.frame = readout.frame(readout.metrics());
+        }
         return std::move(m_report);
     }
 
@@ -52,6 +76,7 @@ private:
     {
         const PowerNetwork& power = m_engine.power;
         const std::vector<double> nameplatesW = power.designFlowsW();
+        const std::vector<LoadAfterLoss> afterLoss = loadsAfterOneLoss(power);
         for (std::uint32_t index = 0; index < power.nodes().size(); ++index) {
             const PowerNode& node = power.nodes()[index];
             const PowerNodeState& state = power.state(index);
@@ -60,9 +85,17 @@ private:
                 compare({node.object, false, state.meanW, std::max(1.0, power.buses()[node.bus].localW(false)),
                          nameplatesW[index]},
                         "its generators' output");
-            if (continuous && node.ratingW != unlimited && !node.collector)
-                compare({node.object, false, state.meanW, node.ratingW * *continuous, nameplatesW[index]},
-                        *continuous < 1 ? "its continuous rating" : "its rating");
+            if (!continuous || node.ratingW == unlimited || node.collector)
+                continue;
+            const auto [worstW, lost] = afterLoss[index];
+            compare({node.object, false, state.meanW, node.ratingW * *continuous, nameplatesW[index], worstW},
+                    *continuous < 1 ? "its continuous rating" : "its rating");
+            if (worstW > node.ratingW * (1 + 1e-6) && worstW > state.meanW)
+                m_report.weaknesses.push_back(
+                    {node.object, "feed-loss",
+                     fmt::format("carries {} without {}, above its rating of {}", quantityText(worstW, "W"),
+                                 m_site.path(lost), quantityText(node.ratingW, "W")),
+                     worstW, node.ratingW, "W"});
         }
     }
 
@@ -188,9 +221,9 @@ private:
 
 } // namespace
 
-CapacityReport checkCapacity(const SitePtr& site)
+CapacityReport checkCapacity(const SitePtr& site, const CapacityOptions& options)
 {
-    return CapacityCheck(site).run();
+    return CapacityCheck(site, designPlan(*site, options.measuredW)).run(options.wantsFrame);
 }
 
 } // namespace rhodes

@@ -2,6 +2,7 @@
 
 #include "twin/site/site.h"
 #include "twin/site/violation.h"
+#include "twin/state/frame.h"
 
 namespace rhodes {
 
@@ -12,6 +13,7 @@ struct Loading {
     double loadW = 0;
     double limitW = 0;
     std::optional<double> nameplateW; ///< The sum of the nameplates that it supplies with power.
+    std::optional<double> feedLostW;  ///< The most that it carries when some one other thing has failed.
 
     double share() const { return loadW / limitW; }
 };
@@ -23,10 +25,18 @@ struct CapacityReport {
     double facilityW = 0;
     std::vector<Loading> loadings; ///< In the order of the objects, as are the violations.
     std::vector<Violation> violations;
+    std::vector<Violation> weaknesses; ///< Ratings that the loss of one feed would exceed.
+    FramePtr frame;                    ///< Of every metric, where that was asked for.
+};
+
+struct CapacityOptions {
+    /// What these objects draw, in place of all in them computing.
+    std::vector<std::pair<ObjectId, double>> measuredW;
+    bool wantsFrame = false;
 };
 
 /// The simulator's steady state on the design day with every GPU computing, nothing capped or throttled,
 /// and no help from batteries, weather or standby plant.
-CapacityReport checkCapacity(const SitePtr& site);
+CapacityReport checkCapacity(const SitePtr& site, const CapacityOptions& options = {});
 
 } // namespace rhodes

@@ -79,6 +79,10 @@ Simulator branchFrom(const Recording& recording, Time time, const Progress& prog
     if (!checkpoint || time >= recording.span().to)
         throw Error(fmt::format("the recorded run does not include {}", formatTime(time)));
     Simulator simulator = Simulator::resume(recording.siteAt(checkpoint->time), checkpoint->bytes);
+    // What was done by hand after this checkpoint is in the last one.
+    const auto byHand = Simulator::interventionsIn(recording.checkpointAt(Time::max())->bytes);
+    for (auto next = Simulator::interventionsIn(checkpoint->bytes).size(); next < byHand.size(); ++next)
+        simulator.intervene(byHand[next]);
     const Time from = simulator.now();
     while (simulator.now() < time) {
         simulator.step(time);

@@ -2,6 +2,7 @@
 
 #include "twin/core/compression.h"
 #include "twin/simulator/engine/readout.h"
+#include <fmt/ranges.h>
 
 namespace rhodes {
 namespace {
@@ -10,16 +11,58 @@ namespace {
 constexpr std::uint32_t modelVersion = 1;
 constexpr std::uint64_t largestCheckpointBytes = 2'000'000'000;
 
-/// What a run was started with.
+struct KeptIntervention : Intervention {
+    RHODES_FIELDS(action, object, amount, at, lasts, note)
+};
+
+/// What a run was started with, and what was done to it by hand.
 struct Setup {
     Scenario scenario;
     Time start;
     Duration step{};
     std::uint64_t seed = 0;
     bool randomFaults = true;
+    std::vector<std::string> changes;
+    std::vector<KeptIntervention> interventions;
     RHODES_FIELDS(scenario.name, scenario.title, scenario.description, scenario.site, scenario.reconstruction,
-                  scenario.file, scenario.text, scenario.attachments, start, step, seed, randomFaults)
+                  scenario.file, scenario.text, scenario.attachments, start, step, seed, randomFaults, changes,
+                  interventions)
+
+    sim::Plan planFor(const SitePtr& site) const
+    {
+        sim::Plan plan = sim::makePlan(scenario, site, changes);
+        plan.randomFaults = randomFaults;
+        return plan;
+    }
 };
+
+/// Without `state`, it reads no further than the setup.
+Setup unpack(std::string_view checkpoint, sim::State* state)
+{
+    const auto bytes = decompress(checkpoint, largestCheckpointBytes);
+    if (!bytes)
+        sim::Archive::refuse();
+    sim::Archive archive(*bytes);
+    std::uint32_t version = 0;
+    archive.carry(version);
+    if (version != modelVersion)
+        throw Error("the run was made by another version of the simulator, so it cannot be continued");
+    Setup setup;
+    archive.carry(setup);
+    if (state)
+        archive.carry(*state);
+    return setup;
+}
+
+/// Keeps each store as full as it was, where its size has changed. `before` and `after` are as a run starts.
+void rescaleStores(auto& stores, const auto& before, const auto& after)
+{
+    for (std::size_t index = 0; index < stores.size(); ++index)
+        if (before[index].storedJ != after[index].storedJ)
+            stores[index].storedJ = before[index].storedJ > 0 && std::isfinite(before[index].storedJ)
+                                        ? stores[index].storedJ / before[index].storedJ * after[index].storedJ
+                                        : after[index].storedJ;
+}
 
 Time defaultStart(const sim::Plan& plan)
 {
@@ -53,11 +96,14 @@ struct Simulator::Parts {
 
 Simulator::Simulator(SitePtr site, const Scenario& scenario, const SimulatorOptions& options)
 {
-    sim::Plan plan = sim::makePlan(scenario, site);
+    sim::Plan plan = sim::makePlan(scenario, site, options.changes);
     plan.randomFaults = options.randomFaults.value_or(plan.randomFaults);
-    Setup setup{scenario, options.start.value_or(scenario.start.value_or(defaultStart(plan))),
-                checkedStep(options.step.value_or(scenario.step.value_or(std::chrono::seconds(1)))), options.seed,
-                plan.randomFaults};
+    Setup setup{scenario,
+                options.start.value_or(scenario.start.value_or(defaultStart(plan))),
+                checkedStep(options.step.value_or(scenario.step.value_or(std::chrono::seconds(1)))),
+                options.seed,
+                plan.randomFaults,
+                options.changes};
     m_parts = std::make_unique<Parts>(std::move(site), std::move(setup), std::move(plan));
     m_parts->engine.findSteadyState();
     m_parts->engine.beginRun();
@@ -83,24 +129,42 @@ std::string Simulator::checkpoint() const
 
 Simulator Simulator::resume(SitePtr site, std::string_view checkpoint)
 {
-    const auto bytes = decompress(checkpoint, largestCheckpointBytes);
-    if (!bytes)
-        sim::Archive::refuse();
-    sim::Archive archive(*bytes);
-    std::uint32_t version = 0;
-    archive.carry(version);
-    if (version != modelVersion)
-        throw Error("the run was made by another version of the simulator, so it cannot be continued");
-    Setup setup;
     sim::State state;
-    archive.carry(setup);
-    archive.carry(state);
+    Setup setup = unpack(checkpoint, &state);
     checkedStep(setup.step);
-    sim::Plan plan = sim::makePlan(setup.scenario, site);
-    plan.randomFaults = setup.randomFaults;
+    sim::Plan plan = setup.planFor(site);
     auto parts = std::make_unique<Parts>(std::move(site), std::move(setup), std::move(plan));
     parts->engine.continueFrom(state);
     return Simulator(std::move(parts));
+}
+
+std::vector<Intervention> Simulator::interventionsIn(std::string_view checkpoint)
+{
+    const Setup setup = unpack(checkpoint, nullptr);
+    return {setup.interventions.begin(), setup.interventions.end()};
+}
+
+void Simulator::change(std::span<const std::string> changes)
+{
+    if (changes.empty())
+        return;
+    Setup setup = m_parts->setup;
+    const sim::Engine unchanged(site(), setup.planFor(site()), setup.start, setup.seed);
+    setup.changes.insert(setup.changes.end(), changes.begin(), changes.end());
+    auto parts = std::make_unique<Parts>(site(), setup, setup.planFor(site()));
+    sim::Engine& engine = parts->engine;
+    m_parts->engine.machines.writeMeans();
+    sim::State state = m_parts->engine.world.state;
+    if (state.shape() != engine.world.state.shape())
+        throw Error(fmt::format("{} can be set only at the start of a run", fmt::join(changes, " or ")));
+    rescaleStores(state.units, unchanged.world.state.units, engine.world.state.units);
+    rescaleStores(state.powerNodes, unchanged.world.state.powerNodes, engine.world.state.powerNodes);
+    engine.continueFrom(state);
+    engine.world.state.ledger.storedAtStartJ += engine.power.storedJ() - m_parts->engine.power.storedJ();
+    engine.world.unsettle();
+    engine.settle();
+    parts->interventionCount = m_parts->interventionCount + 1;
+    m_parts = std::move(parts);
 }
 
 const SitePtr& Simulator::site() const
@@ -141,6 +205,8 @@ void Simulator::step(Time limit)
 void Simulator::intervene(const Intervention& intervention)
 {
     sim::validate(intervention, *site());
+    m_parts->setup.interventions.push_back({intervention});
+    m_parts->setup.interventions.back().at = std::max(intervention.at, now() - start());
     m_parts->engine.faults.schedule(intervention);
     m_parts->engine.settle();
     ++m_parts->interventionCount;

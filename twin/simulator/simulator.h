@@ -13,6 +13,8 @@ struct SimulatorOptions {
     std::optional<Duration> step;
     std::uint64_t seed = 1;
     std::optional<bool> randomFaults;
+    /// Figures of a kind or a type, set or multiplied: "generator.start_time=2 min", "battery.energy=x2".
+    std::vector<std::string> changes;
 };
 
 /// Follows a site from the grid to its jobs. One thread uses it at a time; any may read its frames.
@@ -22,6 +24,8 @@ public:
     explicit Simulator(SitePtr site, const Scenario& scenario = {}, const SimulatorOptions& options = {});
     /// Continues from `checkpoint()`. Throws Error for one that is damaged or of another version.
     static Simulator resume(SitePtr site, std::string_view checkpoint);
+    /// All that `intervene` was given before the checkpoint, in order. Throws Error as `resume` does.
+    static std::vector<Intervention> interventionsIn(std::string_view checkpoint);
     Simulator(Simulator&&) noexcept;
     Simulator& operator=(Simulator&&) noexcept;
     ~Simulator();
@@ -37,7 +41,9 @@ public:
     void step(Time limit = Time::max());
     /// One that is due takes effect at once. Throws Error where it makes no sense for the object.
     void intervene(const Intervention& intervention);
-    /// Changes of step count too.
+    /// From now on, with figures as in SimulatorOptions. Batteries keep their share of charge. Throws Error.
+    void change(std::span<const std::string> changes);
+    /// Changes of step and of figures count too.
     std::uint64_t interventionCount() const;
 
     /// The built-in metrics that it can give for this site.

@@ -1,6 +1,6 @@
 #include "twin/simulator/what_if.h"
 
-#include "twin/simulator/engine/engine.h"
+#include "twin/simulator/engine/readout.h"
 
 namespace rhodes {
 
@@ -23,13 +23,13 @@ public:
 
     const Site& site() const { return m_site; }
 
-    WhatIfCase solve(std::vector<ObjectId> objects)
+    WhatIfCase solve(std::vector<ObjectId> objects, FramePtr* picture = nullptr)
     {
         const auto inFabric = [&](ObjectId id) {
             const Kind kind = m_site.kind(id);
             return kind == Kind::Link || kind == Kind::Tray || kind == Kind::Switch;
         };
-        const bool fabricOnly = std::ranges::all_of(objects, inFabric);
+        const bool fabricOnly = !picture && std::ranges::all_of(objects, inFabric);
         if (fabricOnly && std::exchange(m_stale, false)) {
             m_engine.world.unsettle();
             m_engine.settle();
@@ -42,6 +42,10 @@ public:
         else
             settleFully();
         WhatIfCase outcome = tally();
+        if (picture) {
+            Readout readout(m_engine);
+            *picture = readout.frame(readout.metrics());
+        }
         m_engine.world.conditions.remove(std::array{trial});
         if (fabricOnly) {
             followFabric(objects, {});
@@ -167,9 +171,9 @@ WhatIf::WhatIf(const SitePtr& site, std::span<const ObjectId> alreadyOut)
 
 WhatIf::~WhatIf() = default;
 
-WhatIfCase WhatIf::fail(std::vector<ObjectId> objects)
+WhatIfCase WhatIf::fail(std::vector<ObjectId> objects, FramePtr* picture)
 {
-    return m_solver->solve(std::move(objects));
+    return m_solver->solve(std::move(objects), picture);
 }
 
 std::vector<WhatIfCase> WhatIf::failEach(std::span<const Kind> kinds, const Progress& progress)

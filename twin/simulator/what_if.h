@@ -1,7 +1,7 @@
 #pragma once
 
 #include "twin/core/progress.h"
-#include "twin/site/site.h"
+#include "twin/state/frame.h"
 
 namespace rhodes {
 
@@ -14,6 +14,10 @@ struct WhatIfCase {
     std::vector<ObjectId> overloaded;
 };
 
+/// All that can fail.
+inline constexpr std::span<const Kind> equipmentKinds(allKinds.begin() + std::size_t(Kind::Rack),
+                                                      allKinds.begin() + std::size_t(Kind::Job));
+
 /// Asks the simulator's models for the state that a failure settles in, with every GPU computing on the design
 /// day, batteries spent and standby plant running. One thread uses it at a time.
 class WhatIf {
@@ -22,7 +26,8 @@ public:
     explicit WhatIf(const SitePtr& site, std::span<const ObjectId> alreadyOut = {});
     ~WhatIf();
 
-    WhatIfCase fail(std::vector<ObjectId> objects);
+    /// `picture` is given every metric of the settled state.
+    WhatIfCase fail(std::vector<ObjectId> objects, FramePtr* picture = nullptr);
     /// Each object of those kinds by itself, worst first. Throws Cancelled when asked to stop.
     std::vector<WhatIfCase> failEach(std::span<const Kind> kinds, const Progress& progress = {});
 

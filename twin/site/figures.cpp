@@ -69,24 +69,40 @@ MarkedText readMarked(const Yaml& value)
     value.fail(unknownName("mark", mark, marks));
 }
 
-Figure readFigure(const Yaml& value, const FigureSchema& schema)
+Figure parseFigure(std::string_view text, const FigureSchema& schema)
 {
-    const MarkedText marked = readMarked(value);
-    Figure figure{.key = schema.key, .basis = marked.basis};
+    Figure figure{.key = schema.key};
     if (!schema.words.empty()) {
-        const auto word = std::ranges::find(schema.words, lowered(marked.text), lowered);
+        const auto word = std::ranges::find(schema.words, lowered(text), lowered);
         if (word == schema.words.end())
-            value.fail(unknownName(schema.key, marked.text, schema.words));
+            throw Error(unknownName(schema.key, text, schema.words));
         figure.word = *word;
         return figure;
     }
-    figure.number = value.located([&] { return parseQuantity(marked.text, schema.unit); });
+    figure.number = parseQuantity(trimmed(text), schema.unit);
     if (figure.number < schema.least || figure.number > schema.most) {
         const bool low = figure.number < schema.least;
-        value.fail(fmt::format("{} is {}, but can be at {} {}", schema.key, marked.text, low ? "least" : "most",
-                               formatQuantity(low ? schema.least : schema.most, schema.unit).joined()));
+        throw Error(fmt::format("{} is {}, but can be at {} {}", schema.key, text, low ? "least" : "most",
+                                formatQuantity(low ? schema.least : schema.most, schema.unit).joined()));
     }
     return figure;
+}
+
+Figure readFigure(const Yaml& value, const FigureSchema& schema)
+{
+    const MarkedText marked = readMarked(value);
+    Figure figure = value.located([&] { return parseFigure(marked.text, schema); });
+    figure.basis = marked.basis;
+    return figure;
+}
+
+std::string figureText(const Figure& figure, Kind kind)
+{
+    const FigureSchema& schema = *std::ranges::find(figureSchemas(kind), figure.key, &FigureSchema::key);
+    const std::string text =
+        !schema.words.empty() ? figure.word
+                              : fmt::format("{:.12g}{}{}", figure.number, schema.unit.empty() ? "" : " ", schema.unit);
+    return figure.basis == Basis::Assumed ? text : fmt::format("{} ({})", text, basisName(figure.basis));
 }
 
 std::vector<std::string> shapesOf(Kind kind)
@@ -97,6 +113,8 @@ std::vector<std::string> shapesOf(Kind kind)
         return {"shell", "tent", "office"};
     case Kind::Yard:
         return {"paved", "fenced", "parking"};
+    case Kind::Obstacle:
+        return {"column", "keep-out"};
     case Kind::Rack:
         return {"cabinet", "open", "tank"};
     case Kind::Generator:

@@ -1,6 +1,8 @@
 #include "twin/site/geometry.h"
 
+#include <cmath>
 #include <glm/common.hpp>
+#include <numbers>
 
 namespace rhodes {
 
@@ -15,6 +17,18 @@ Bounds Box::bounds() const
     const glm::vec2 axis = glm::abs(xAxis);
     const glm::vec3 reach{(axis.x * size.x + axis.y * size.y) / 2, (axis.y * size.x + axis.x * size.y) / 2, 0};
     return {base - reach, base + reach + glm::vec3(0, 0, size.z)};
+}
+
+float Box::degrees() const
+{
+    const double rounded = std::round(std::atan2(xAxis.y, xAxis.x) * 180 / std::numbers::pi * 1000) / 1000;
+    return float(std::fmod(rounded + 360, 360));
+}
+
+glm::vec2 axisAt(double degrees)
+{
+    const auto exact = [](double value) { return float(std::abs(value) < 1e-9 ? 0 : value); };
+    return {exact(std::cos(degrees * std::numbers::pi / 180)), exact(std::sin(degrees * std::numbers::pi / 180))};
 }
 
 Box cellBox(glm::vec3 outerSize, unsigned index, unsigned count)

@@ -32,9 +32,16 @@ struct Box {
     {
         return {toOuter(inner.base), inner.size, glm::vec2(turned({inner.xAxis, 0}))};
     }
+    /// The reverse of `toOuter`.
+    glm::vec3 toInner(glm::vec3 point) const { return Box{.xAxis = {xAxis.x, -xAxis.y}}.turned(point - base); }
+    /// Anticlockwise, from 0 up to 360.
+    float degrees() const;
     glm::vec3 centre() const { return base + glm::vec3(0, 0, size.z / 2); }
     Bounds bounds() const;
 };
+
+/// The `xAxis` of a box that is turned so far; exact at right angles.
+glm::vec2 axisAt(double degrees);
 
 /// The place of one of `count` like parts, such as GPUs, in a grid across the front of a box of this size.
 Box cellBox(glm::vec3 outerSize, unsigned index, unsigned count);

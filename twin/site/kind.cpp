@@ -18,6 +18,7 @@ constexpr std::array<KindWords, kindCount> kindWords{{
     {"hall", "hall", "halls"},
     {"row", "row", "rows"},
     {"yard", "yard", "yards"},
+    {"obstacle", "obstacle", "obstacles"},
     {"road", "road", "roads"},
     {"rack", "rack", "racks"},
     {"server", "server", "servers"},

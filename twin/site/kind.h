@@ -13,7 +13,8 @@ enum class Kind : std::uint8_t {
     Building,
     Hall,
     Row,
-    Yard, ///< An outdoor pad that groups plant.
+    Yard,     ///< An outdoor pad that groups plant.
+    Obstacle, ///< A column, or ground that must stay clear.
     Road,
     // Computing and fabric
     Rack,
@@ -64,6 +65,18 @@ struct PerKind {
     Value& operator[](Kind kind) { return values[std::size_t(kind)]; }
     const Value& operator[](Kind kind) const { return values[std::size_t(kind)]; }
 };
+
+/// A floor or an area, on which other things stand.
+constexpr bool isPlace(Kind kind)
+{
+    return kind <= Kind::Yard;
+}
+
+/// Runs join others of their kind, and pass through walls.
+constexpr bool isRun(Kind kind)
+{
+    return kind == Kind::Tray || kind == Kind::Loop || kind == Kind::Busway || kind == Kind::Road;
+}
 
 /// As in files and on the command line: "gpu".
 std::string_view kindName(Kind kind);

@@ -51,7 +51,7 @@ void extendSquarely(Polyline& line, glm::vec3 to, float z)
         extend(line, point);
 }
 
-bool isRun(Kind kind)
+bool isTapped(Kind kind)
 {
     return kind == Kind::Busway || kind == Kind::Loop;
 }
@@ -80,11 +80,19 @@ ObjectId holderOf(const Site& site, ObjectId id)
 
 } // namespace
 
+double metresOf(const Polyline& line)
+{
+    double metres = 0;
+    for (std::size_t point = 1; point < line.size(); ++point)
+        metres += glm::distance(line[point - 1], line[point]);
+    return metres;
+}
+
 Polyline feedRoute(const Site& site, const Network& network, const Feed& feed)
 {
-    const glm::vec3 to = isRun(site.kind(feed.to)) ? inletOf(site, network, feed.to) : terminalOf(site, feed.to);
+    const glm::vec3 to = isTapped(site.kind(feed.to)) ? inletOf(site, network, feed.to) : terminalOf(site, feed.to);
     Polyline line;
-    if (isRun(site.kind(feed.from))) {
+    if (isTapped(site.kind(feed.from))) {
         line.push_back(inletOf(site, network, feed.from));
         extend(line, nearestOn(axisOf(site.box(feed.from)), to));
         extendSquarely(line, to, line.back().z);
@@ -92,7 +100,7 @@ Polyline feedRoute(const Site& site, const Network& network, const Feed& feed)
     }
     line.push_back(terminalOf(site, feed.from));
     const bool inOneRack = holderOf(site, feed.from) == holderOf(site, feed.to);
-    extendSquarely(line, to, inOneRack || isRun(site.kind(feed.to)) ? to.z : groundLevelMetres);
+    extendSquarely(line, to, inOneRack || isTapped(site.kind(feed.to)) ? to.z : groundLevelMetres);
     return line;
 }
 

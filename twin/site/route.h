@@ -8,6 +8,8 @@ namespace rhodes {
 
 using Polyline = std::vector<glm::vec3>;
 
+double metresOf(const Polyline& line);
+
 /// From the source to the load, in site coordinates: along a busway or main where either end is one,
 /// and otherwise at right angles.
 Polyline feedRoute(const Site& site, const Network& network, const Feed& feed);

@@ -13,6 +13,7 @@ namespace rhodes {
 
 /// The most objects that a site can have, which is room for over 20 million GPUs with their links.
 inline constexpr std::uint32_t mostObjects = 100'000'000;
+inline constexpr std::size_t mostSlots = 2'000'000;
 inline constexpr std::size_t deepestTree = 32;
 
 /// A named place in a parent. Every copy of a rack shares the slots of its contents, which is why a
@@ -58,6 +59,13 @@ struct KeyTable {
     std::uint32_t issued = 0;           ///< Serials ever given out; 0 in a first revision.
 };
 
+/// A drawing or a picture to trace over in the floor plan.
+struct Underlay {
+    std::string file;      ///< A confined absolute path; empty for none.
+    double metresEach = 1; ///< Of a drawing unit, or a pixel.
+    glm::vec2 corner{0};   ///< Where its south-west corner lies.
+};
+
 /// All that defines an expanded site. `Site` adds the indexes.
 struct SiteData {
     std::string name;
@@ -67,6 +75,11 @@ struct SiteData {
     Tree tree;
     std::vector<Alias> aliases;
     PerKind<KeyTable> keys;
+
+    // What only a site file tells, and a recording does not keep.
+    bool isDrawn = false;             ///< Even where it is provisional, its positions are worth checking.
+    std::vector<std::string> notices; ///< Edits that were passed over.
+    Underlay underlay;
 };
 
 } // namespace rhodes

@@ -1,5 +1,6 @@
 #include "twin/site/site_file.h"
 
+#include "twin/site/expansion/catalogue.h"
 #include "twin/site/expansion/expand.h"
 #include "twin/site/expansion/sources.h"
 
@@ -30,6 +31,13 @@ SitePtr loadSite(const std::string& nameOrFile)
 SitePtr parseSite(std::string_view text, const std::filesystem::path& file)
 {
     return expandSite(Yaml::parse(text, file.string()), file.stem().string(), file.parent_path());
+}
+
+std::vector<EquipmentType> catalogueOf(std::string_view text, const std::filesystem::path& file)
+{
+    const Yaml site = Yaml::parse(text, file.string());
+    const SiteSources sources(site, file.parent_path());
+    return Catalogue(sources).allTypes(site);
 }
 
 } // namespace rhodes

@@ -210,6 +210,7 @@ std::vector<HotSpot> Hud::decorate(render::View& view, const HudRequest& request
     m_sprites.beginPicture(view.pixelRatio * (request.wall ? request.wall->scale : 1));
     view.sprites.clear();
     view.traces = m_tracer.traces(view, *request.troubles, request.trace);
+    view.traces.insert(view.traces.end(), request.sketch.begin(), request.sketch.end());
 
     Arrangement arrangement(view, m_sprites);
     if (!request.wall)

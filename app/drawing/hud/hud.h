@@ -29,6 +29,7 @@ struct HudRequest {
     std::string badge;   ///< For a picture that leaves the window, which shows the source in its header.
     std::string caption;
     std::optional<WallHud> wall;
+    std::vector<render::Trace> sketch; ///< Drawn beside the traces.
 };
 
 /// A marker or plate that stands for an object, in device pixels.

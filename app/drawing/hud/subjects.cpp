@@ -102,11 +102,6 @@ private:
     const Troubles& m_troubles;
 };
 
-bool isPlace(Kind kind)
-{
-    return kind == Kind::Building || kind == Kind::Hall || kind == Kind::Yard || kind == Kind::Row;
-}
-
 void gatherLandmarks(const render::View& view, ObjectId parent, std::vector<Subject>& found)
 {
     constexpr float smallestPixels = 45;

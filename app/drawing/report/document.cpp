@@ -113,6 +113,17 @@ std::string markdownText(const std::string& text)
 
 } // namespace
 
+void Document::table(Table table)
+{
+    constexpr std::size_t mostRows = 80;
+    const std::size_t count = table.rows.size();
+    table.rows.resize(std::min(count, mostRows));
+    if (count > 0)
+        blocks.emplace_back(std::move(table));
+    if (count > mostRows)
+        say(fmt::format("{} more are left out.", withThousands(std::int64_t(count - mostRows))));
+}
+
 DocumentFile::DocumentFile(const std::filesystem::path& name, Replace replace, const std::filesystem::path& input)
     : m_name(name), m_replace(replace), m_format(formatOf(name)), m_file(name, replace, {&input, 1})
 {

@@ -26,6 +26,11 @@ struct Document {
         std::string caption;
     };
 
+    void heading(std::string text) { blocks.emplace_back(Heading{std::move(text)}); }
+    void say(std::string text) { blocks.emplace_back(Paragraph{std::move(text)}); }
+    /// An empty one is left out, and a long one is cut short and says so.
+    void table(Table table);
+
     std::string title;
     std::vector<std::variant<Heading, Paragraph, Table, Picture>> blocks;
 };

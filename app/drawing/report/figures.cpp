@@ -57,10 +57,14 @@ QImage chartFigure(const Recording& recording, MetricId metric, ObjectKey object
 
 QImage StillCamera::take(const Recording& recording, Time time, ObjectKey subject, const std::string& badge)
 {
-    render::View view{.overlay = firstOverlay(*recording.metrics(), recording.recordedMetrics()),
-                      .size = {1600, 900},
-                      .pixelRatio = 1.5F};
-    view.frame = recording.frameAt(time, render::metricsToDraw(view.overlay));
+    const MetricId overlay = firstOverlay(*recording.metrics(), recording.recordedMetrics());
+    return take(recording.frameAt(time, render::metricsToDraw(overlay)), overlay, subject, badge, formatTime(time));
+}
+
+QImage StillCamera::take(const FramePtr& frame, MetricId overlay, ObjectKey subject, const std::string& badge,
+                         const std::string& caption)
+{
+    render::View view{.frame = frame, .overlay = overlay, .size = {1600, 900}, .pixelRatio = 1.5F};
     const Site& site = view.frame->site();
     if (!m_scene || m_scene->sitePtr() != view.frame->sitePtr())
         m_scene = std::make_shared<render::Scene>(view.frame->sitePtr(), loadModels(site));
@@ -75,7 +79,7 @@ QImage StillCamera::take(const Recording& recording, Time time, ObjectKey subjec
     m_hud.decorate(view, {.troubles = std::make_shared<Troubles>(*view.frame),
                           .trace = TraceMode::None,
                           .badge = badge,
-                          .caption = formatTime(time)});
+                          .caption = caption});
     m_renderer.draw(view, m_target);
     return toQImage(m_target.read());
 }

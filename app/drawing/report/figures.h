@@ -16,6 +16,8 @@ QImage chartFigure(const Recording& recording, MetricId metric, ObjectKey object
 class StillCamera {
 public:
     QImage take(const Recording& recording, Time time, ObjectKey subject, const std::string& badge);
+    QImage take(const FramePtr& frame, MetricId overlay, ObjectKey subject, const std::string& badge,
+                const std::string& caption);
 
 private:
     render::Device m_device;

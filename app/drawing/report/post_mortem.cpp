@@ -15,13 +15,6 @@
 namespace rhodes {
 namespace {
 
-constexpr std::size_t mostReportRows = 60;
-
-std::string roundAmount(double amount)
-{
-    return amount >= 100 ? withThousands(std::llround(amount)) : fmt::format("{:.3g}", amount);
-}
-
 std::string eventWords(const Event& event)
 {
     return event.text.empty() ? event.type : event.text;
@@ -34,7 +27,8 @@ public:
     {
         const auto main = request.symptom ? std::nullopt : mainSymptom(recording, request.range);
         if (const auto symptom = main ? std::optional(main->id) : request.symptom) {
-            m_explanation = explain(recording, *symptom, request.cause);
+            m_explanation = explain(recording, *symptom,
+                                    request.cause ? request.cause : verdictOn(recording, request.notes, *symptom));
             m_chain = m_explanation->chains.front().events;
             m_incident.from = std::clamp(m_chain.front().time, m_incident.from, m_incident.to - Duration(1));
         }
@@ -56,19 +50,7 @@ public:
     }
 
 private:
-    void heading(std::string text) { m_document.blocks.emplace_back(Document::Heading{std::move(text)}); }
-    void say(std::string text) { m_document.blocks.emplace_back(Document::Paragraph{std::move(text)}); }
     std::string pathOf(const Event& event) const { return m_paths.path(event.object, event.time); }
-
-    void table(Document::Table table)
-    {
-        const std::size_t count = table.rows.size();
-        table.rows.resize(std::min(count, mostReportRows));
-        if (count > 0)
-            m_document.blocks.emplace_back(std::move(table));
-        if (count > mostReportRows)
-            say(fmt::format("{} more are left out.", withThousands(std::int64_t(count - mostReportRows))));
-    }
 
     void addSummary()
     {
@@ -76,28 +58,29 @@ private:
         about.insert(about.begin(),
                      {m_request.source.badge(), m_request.source.caption,
                       fmt::format("{} to {}", formatTime(m_request.range.from), formatTime(m_request.range.to))});
-        say(fmt::format("{}", fmt::join(about, " · ")));
-        heading("Summary");
+        m_document.say(fmt::format("{}", fmt::join(about, " · ")));
+        m_document.heading("Summary");
         if (m_chain.empty()) {
-            say("The recording has no warning or critical event in this time.");
+            m_document.say("The recording has no warning or critical event in this time.");
             return;
         }
         const Event& symptom = m_chain.back();
-        say(fmt::format("At {}, {}: {}.", formatTime(symptom.time), pathOf(symptom), eventWords(symptom)));
+        m_document.say(fmt::format("At {}, {}: {}.", formatTime(symptom.time), pathOf(symptom), eventWords(symptom)));
         const Event& first = m_chain.front();
         const std::string cause = fmt::format("{} earlier, {}: {}.", formatDuration(abs(symptom.time - first.time)),
                                               pathOf(first), eventWords(first));
         using enum Explanation::Grounds;
         if (m_explanation->grounds == Unknown)
-            say("Its cause is not known: no earlier event in the recording stands out.");
+            m_document.say("Its cause is not known: no earlier event in the recording stands out.");
         else if (m_chain.size() > 1)
-            say(fmt::format("{} first cause came {}",
-                            m_explanation->grounds == Known    ? "The simulator's"
-                            : m_explanation->grounds == Author ? "In the author's judgement, the"
-                                                               : "By inference, which can be wrong, the",
-                            cause));
+            m_document.say(fmt::format("{} first cause came {}",
+                                       m_explanation->grounds == Known    ? "The simulator's"
+                                       : m_explanation->grounds == Author ? "In the author's judgement, the"
+                                                                          : "By inference, which can be wrong, the",
+                                       cause));
         if (const auto suspect = m_explanation->chains.front().silentSuspect)
-            say(fmt::format("Several like troubles began together at {}. Their objects all depend on {}, of which "
+            m_document.say(
+                fmt::format("Several like troubles began together at {}. Their objects all depend on {}, of which "
                             "there is no record; that is inferred.",
                             formatTime(first.time), m_paths.path(*suspect, first.time)));
     }
@@ -130,62 +113,50 @@ private:
                                  eventWords(event)});
             rest = {unlike, rest.end()};
         }
-        table(std::move(rows));
+        m_document.table(std::move(rows));
     }
 
     void addCauses()
     {
         if (!m_explanation)
             return;
-        heading(m_explanation->grounds == Explanation::Grounds::Known    ? "Causes"
-                : m_explanation->grounds == Explanation::Grounds::Author ? "Causes, as the author judges them"
-                                                                         : "Causes, inferred");
+        m_document.heading(m_explanation->grounds == Explanation::Grounds::Known ? "Causes"
+                           : m_explanation->grounds == Explanation::Grounds::Author
+                               ? "Causes, as the author judges them"
+                               : "Causes, inferred");
         addEvents(m_chain);
         if (m_explanation->chains.size() > 1) {
-            say("The candidates for the first cause, ranked by the three networks and the order of events:");
+            m_document.say("The candidates for the first cause, ranked by the three networks and the order of events:");
             Document::Table ranked{{"Weight", "Event", "Object", "What happened"}};
             for (const CauseChain& chain : m_explanation->chains)
                 ranked.rows.push_back({fmt::format("{:.0f} %", 100 * chain.confidence),
                                        std::to_string(chain.events.front().id.number), pathOf(chain.events.front()),
                                        eventWords(chain.events.front())});
-            table(std::move(ranked));
+            m_document.table(std::move(ranked));
         }
         if (const auto& others = m_explanation->chains.front().alsoHit; !others.empty()) {
-            say("The same cause also led to:");
+            m_document.say("The same cause also led to:");
             addEvents(others);
         }
     }
 
     void addImpact()
     {
-        const auto told = [](std::optional<double> amount, std::string_view unit = "") {
-            return amount ? roundAmount(*amount) + std::string(unit) : "no data";
-        };
         const auto dollars = [&](double gpuHours) { return "$" + roundAmount(gpuHours * m_request.dollarsPerGpuHour); };
-        const auto counts = [&](std::uint32_t count, std::optional<double> hours) {
-            return hours ? withThousands(count) : "no data";
-        };
-        heading("Impact");
-        say(fmt::format(
-            "From {} on, whatever the cause, read every {}. Work that a job had to do again is not counted.",
-            formatTime(m_incident.from), formatDuration(m_impact.resolution)));
-        table({{"Measure", "Value"},
-               {{"Servers down at some time", counts(m_impact.serversHit, m_impact.serverHoursDown)},
-                {"GPUs down at some time", counts(m_impact.gpusHit, m_impact.gpuHoursDown)},
-                {"Server-hours down", told(m_impact.serverHoursDown)},
-                {"GPU-hours down", told(m_impact.gpuHoursDown)},
-                {"GPU-hours lost, with stalled and slowed jobs", told(m_impact.gpuHoursLost)},
-                {fmt::format("Their cost, at an assumed ${:.2f} a GPU-hour", m_request.dollarsPerGpuHour),
-                 m_impact.gpuHoursLost ? dollars(*m_impact.gpuHoursLost) : "no data"},
-                {"Energy drawn without work", told(m_impact.energyLostMwh, " MWh")},
-                {"Time to the first alarm", m_impact.toDetect ? formatDuration(*m_impact.toDetect) : "none recorded"},
-                {"Time to recover", m_impact.toRecover ? formatDuration(*m_impact.toRecover) : "none recorded"}}});
+        m_document.heading("Impact");
+        m_document.say(fmt::format("From {} on, whatever the cause, read every {}. Lost GPU-hours include stalled and "
+                                   "slowed jobs, but not work that a job had to do again.",
+                                   formatTime(m_incident.from), formatDuration(m_impact.resolution)));
+        Document::Table figures{{"Measure", "Value"}};
+        for (const ImpactLine& line : describe(m_impact, m_request.dollarsPerGpuHour))
+            figures.rows.push_back({line.title, line.value});
+        m_document.table(std::move(figures));
         for (const auto& [title, losses] : {std::pair{"Tenant", &m_impact.tenants}, {"Job", &m_impact.jobs}}) {
             Document::Table rows{{title, "GPUs", "GPU-hours lost", "Cost"}};
             for (const WorkLost& lost : *losses)
                 rows.rows.push_back(
                     {lost.name, withThousands(lost.gpus), roundAmount(lost.gpuHours), dollars(lost.gpuHours)});
-            table(std::move(rows));
+            m_document.table(std::move(rows));
         }
     }
 
@@ -208,7 +179,7 @@ private:
             for (const MetricId metric : ofKind | std::views::filter(isQuantity) | std::views::take(2))
                 want(metric, event.object);
         }
-        heading("Charts");
+        m_document.heading("Charts");
         for (const auto& [metric, object] : wanted) {
             const Metric& definition = (*metrics)[metric];
             const std::string what = metric == healthOf(definition.kind)
@@ -232,7 +203,7 @@ private:
         });
         if (events.empty())
             return;
-        heading("Timeline");
+        m_document.heading("Timeline");
         addEvents(events);
     }
 
@@ -244,7 +215,7 @@ private:
                 rows.rows.push_back({formatTime(note.time), m_paths.path(note.object, note.time), note.text});
         if (rows.rows.empty())
             return;
-        heading("Notes");
+        m_document.heading("Notes");
         m_document.blocks.emplace_back(std::move(rows));
     }
 

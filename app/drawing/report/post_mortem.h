@@ -2,6 +2,7 @@
 
 #include "app/drawing/report/document.h"
 #include "app/workspace/source_info.h"
+#include "twin/causes/impact.h"
 #include "twin/recording/recording.h"
 
 namespace rhodes {
@@ -12,7 +13,7 @@ struct PostMortemRequest {
     std::optional<EventId> symptom; ///< By default the range's main one.
     std::optional<EventId> cause;   ///< Overrules the first cause that Rhodes finds.
     std::vector<Note> notes;
-    double dollarsPerGpuHour = 2;
+    double dollarsPerGpuHour = usualDollarsPerGpuHour;
 };
 
 /// Summary, pictures, causes, impact, charts, timeline and notes. It waits for the disk and for a

@@ -1,5 +1,6 @@
 #include "app/window/alarms/feeds_panel.h"
 
+#include "app/window/opening/saving_menu.h"
 #include "app/window/parts/object_rows.h"
 #include "app/window/parts/row_list.h"
 #include "app/window/parts/widgets.h"
@@ -11,7 +12,6 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -202,17 +202,10 @@ void FeedsPanel::showOutcome(const QString& text, bool isFailure)
 
 void FeedsPanel::chooseFile(const QString& title, const std::function<void(const std::filesystem::path&)>& then)
 {
-    auto* dialog = new QFileDialog(this, title, {}, tr("Recordings (*.rhodes)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("rhodes");
-    connect(dialog, &QFileDialog::fileSelected, this, [this, then](const QString& file) {
-        if (QFileInfo::exists(file) && !file.endsWith(".rhodes"))
-            Q_EMIT workspace().failed(tr("%1 exists and is not a recording; choose another name").arg(file));
-        else if (workspace().live())
-            then(file.toStdString());
+    chooseRecordingToSave(this, workspace(), title, {}, [this, then](const std::filesystem::path& file) {
+        if (workspace().live())
+            then(file);
     });
-    dialog->open();
 }
 
 void FeedsPanel::saveLastMinutes()
@@ -220,8 +213,7 @@ void FeedsPanel::saveLastMinutes()
     // The minutes end at the click, however long the choice of a name takes.
     const Time end = workspace().clock().extent().last + Duration(1);
     const TimeRange range{end - std::chrono::minutes(m_minutes->currentData().toInt()), end};
-    chooseFile(tr("Save as an incident file"),
-               [this, range](const auto& file) { workspace().saveLivePast(range, file); });
+    chooseFile(tr("Save as an incident file"), [this, range](const auto& file) { workspace().saveClip(range, file); });
 }
 
 void FeedsPanel::switchRecording()

@@ -6,6 +6,12 @@
 #include "app/window/companions/power_diagram.h"
 #include "app/window/companions/rack_elevation.h"
 #include "app/window/companions/ranking_table.h"
+#include "app/window/planner/check_panel.h"
+#include "app/window/planner/decide_panel.h"
+#include "app/window/planner/tool_hooks.h"
+#include "app/window/planner/what_if_panel.h"
+#include "app/window/post_mortem/branch_panel.h"
+#include "app/window/post_mortem/explain_panel.h"
 
 #include <QActionGroup>
 #include <QScrollArea>
@@ -25,24 +31,36 @@ QWidget* scrolling(QWidget* content)
 
 } // namespace
 
-CompanionPane::CompanionPane(Workspace& workspace)
+CompanionPane::CompanionPane(Workspace& workspace, EditTool& tool)
     : m_choices(new QActionGroup(this)), m_ranking(new RankingTable(workspace))
 {
     setMinimumWidth(300);
     QAction* none = addChoice(tr("Scene"), tr("The scene alone"), Qt::Key_1);
     connect(none, &QAction::toggled, this, &QWidget::setHidden);
     none->setChecked(true);
-    add(tr("Rack"), tr("The front of the selected rack"), Qt::Key_2, scrolling(new RackElevation(workspace)));
+    auto* elevation = new RackElevation(workspace);
+    hookUp(*elevation, tool);
+    add(tr("Rack"), tr("The front of the selected rack"), Qt::Key_2, scrolling(elevation));
     add(tr("Power"), tr("The one-line diagram around the selection"), Qt::Key_3,
         scrolling(new PowerDiagram(workspace)));
     add(tr("Ranking"), tr("The hottest, slowest or failed"), Qt::Key_4, m_ranking);
-    add(tr("Events"), tr("The latest events, under their causes"), Qt::Key_5, new EventList(workspace));
-    add(tr("Alarms"), tr("What needs attention, by cause"), Qt::Key_6, new AlarmPanel(workspace));
-    connect(&workspace, &Workspace::opened, this, [&workspace, alarms = choices().back()] {
-        if (workspace.live())
-            alarms->setChecked(true);
+    addFor(false, tr("Events"), tr("The latest events, under their causes"), Qt::Key_5, new EventList(workspace));
+    QAction* alarms =
+        addFor(false, tr("Alarms"), tr("What needs attention, by cause"), Qt::Key_6, new AlarmPanel(workspace));
+    addFor(false, tr("Feeds"), tr("Live data, and how it is doing"), Qt::Key_7, new FeedsPanel(workspace));
+    addFor(false, tr("Explain"), tr("A symptom's causes and cost"), Qt::Key_8, new ExplainPanel(workspace));
+    addFor(false, tr("Branch"), tr("What would have saved it"), Qt::Key_9, new BranchPanel(workspace));
+    QAction* check = addFor(true, tr("Check"), tr("Violations, loads and room for more"), Qt::Key_5,
+                            new CheckPanel(workspace, tool));
+    addFor(true, tr("What if"), tr("What a failure would cost"), Qt::Key_6, new WhatIfPanel(workspace));
+    addFor(true, tr("Decide"), tr("Figures, comparison and the bill of materials"), Qt::Key_7,
+           new DecidePanel(workspace, tool));
+    connect(&workspace, &Workspace::opened, this, [=, this, &workspace] {
+        if (workspace.live() || workspace.isPlan())
+            (workspace.live() ? alarms : check)->setChecked(true);
+        else if (choicesFor(true).contains(m_choices->checkedAction()))
+            none->setChecked(true);
     });
-    add(tr("Feeds"), tr("Live data, and how it is doing"), Qt::Key_7, new FeedsPanel(workspace));
 }
 
 QList<QAction*> CompanionPane::choices() const
@@ -59,13 +77,27 @@ QAction* CompanionPane::addChoice(const QString& title, const QString& help, con
     return action;
 }
 
-void CompanionPane::add(const QString& title, const QString& help, const QKeySequence& keys, QWidget* page)
+QAction* CompanionPane::add(const QString& title, const QString& help, const QKeySequence& keys, QWidget* page)
 {
     addWidget(page);
-    connect(addChoice(title, help, keys), &QAction::toggled, this, [this, page](bool on) {
+    QAction* choice = addChoice(title, help, keys);
+    connect(choice, &QAction::toggled, this, [this, page](bool on) {
         if (on)
             setCurrentWidget(page);
     });
+    return choice;
+}
+
+QAction* CompanionPane::addFor(bool isPlan, const QString& title, const QString& help, const QKeySequence& keys,
+                               QWidget* page)
+{
+    QAction* choice = add(title, help, keys, page);
+    m_onlyFor[isPlan ? 1 : 0] << choice;
+    for (QAction* command : qobject_cast<ListPanel*>(page) ? page->actions() : QList<QAction*>()) {
+        m_commandsFor[isPlan ? 1 : 0] << command;
+        connect(command, &QAction::triggered, choice, [choice] { choice->setChecked(true); });
+    }
+    return choice;
 }
 
 void CompanionPane::showFailures()

@@ -4,6 +4,7 @@
 #include "app/window/parts/object_rows.h"
 #include "app/window/parts/widgets.h"
 #include "app/window/parts/wording.h"
+#include "twin/site/expansion/layout.h"
 
 #include <QPainter>
 
@@ -35,6 +36,14 @@ std::optional<ObjectId> RackElevation::chooseRack() const
     if (site.count(Kind::Rack) == 0)
         return {};
     return site.objects(Kind::Rack)[within.empty() ? 0 : within.first];
+}
+
+int RackElevation::unitAt(ObjectId rack, QPointF position) const
+{
+    const QRectF cabinet = placeOf(rack);
+    const double metres =
+        (cabinet.bottom() - position.y()) / std::max(1.0, cabinet.height()) * workspace().site().slot(rack).box.size.z;
+    return std::max(1, int((metres - rackPlinthMetres) / rackUnitMetres) + 1);
 }
 
 void RackElevation::refresh()

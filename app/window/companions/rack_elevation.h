@@ -11,10 +11,13 @@ class RackElevation : public Diagram {
 public:
     using Diagram::Diagram;
 
+    std::optional<ObjectId> chooseRack() const;
+    /// From 1.
+    int unitAt(ObjectId rack, QPointF position) const;
+
 private:
     void refresh() override;
     void paintDiagram(QPainter& painter) override;
-    std::optional<ObjectId> chooseRack() const;
     void paintUnitNumbers(QPainter& painter, const QRectF& front, float lowestMetres, double pixelsPerMetre) const;
     void paintDevice(QPainter& painter, const QRectF& box, ObjectId device, const render::Overlay& overlay);
     /// GPUs and pumps, side by side.

@@ -71,7 +71,9 @@ void RankingTable::listSubjects()
     const Workspace& space = workspace();
     QStringList titles;
     m_subjects.clear();
-    for (const auto& [title, name] : {std::pair("Hottest GPUs", "gpu.temperature"), {"Slowest GPUs", "gpu.throttle"}}) {
+    for (const auto& [title, name] : {std::pair("Hotter than expected", "gpu.excess_temperature"),
+                                      {"Hottest GPUs", "gpu.temperature"},
+                                      {"Slowest GPUs", "gpu.throttle"}}) {
         if (space.offers(builtinMetric(name))) {
             titles << title;
             m_subjects.push_back({Kind::Gpu, builtinMetric(name)});

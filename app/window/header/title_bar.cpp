@@ -24,8 +24,11 @@ TitleBar::TitleBar(Workspace& workspace, QMenuBar* menus, const QList<QAction*>&
 
     m_segments->setObjectName("segments");
     auto* segments = boxLayout<QHBoxLayout>(m_segments, {3, 3, 3, 3}, 2);
-    for (QAction* companion : companions)
-        segments->addWidget(actionButton(companion));
+    for (QAction* companion : companions) {
+        QToolButton* button = actionButton(companion);
+        segments->addWidget(button);
+        connect(companion, &QAction::visibleChanged, button, [=] { button->setVisible(companion->isVisible()); });
+    }
 
     // Equal columns on both sides keep the segments in the middle.
     auto* grid = boxLayout<QGridLayout>(this, {14, 0, 10, 1});
@@ -76,7 +79,8 @@ void TitleBar::refresh()
     if (!m_showsSite)
         return;
     const Site& site = workspace().site();
-    m_title->setText(m_title->fontMetrics().elidedText(nameOf(site, rootObject), Qt::ElideRight, 240));
+    m_title->setText(
+        m_title->fontMetrics().elidedText(nameOf(site, rootObject), Qt::ElideRight, std::max(100, width() - 1260)));
 
     const bool healthIsKnown =
         std::ranges::any_of(allKinds, [&](Kind kind) { return workspace().offers(healthOf(kind)); });

@@ -5,8 +5,6 @@
 
 #include <QStringList>
 
-class QFileDialog;
-
 namespace rhodes {
 
 /// Opens whatever the user chooses or drops, and remembers the files.
@@ -23,9 +21,6 @@ public:
 
     void chooseFiles();
     void chooseScenario();
-    void chooseWhereToSave();
-    /// Of the looped range, or else of all that the source holds.
-    void chooseWhereToReport();
 
     /// The newest first. Files that have gone are left out.
     static QStringList recentFiles();
@@ -41,7 +36,6 @@ private:
     void openSiteOrScenario(const std::string& file);
     void importTables(IngestOptions options, const std::string& siteFile);
     void remember(const QString& file);
-    QFileDialog* fileDialog(const QString& title, const QStringList& filters);
 
     Workspace& m_workspace;
     QWidget* m_window;

@@ -23,7 +23,7 @@ void fillRecentMenu(QMenu& menu, Opener& opener)
     const auto fill = [&menu, &opener] {
         menu.clear();
         for (const QString& file : Opener::recentFiles())
-            menu.addAction(plainMenuText(file), &opener, [&opener, file] { opener.open(file.toStdString()); });
+            menu.addAction(plainMenuText(file), &opener, [&opener, file] { opener.openFiles({file}); });
         menu.setEnabled(!menu.isEmpty());
         menu.addSeparator();
         menu.addAction(QObject::tr("Clear the list"), &opener, &Opener::forgetRecentFiles);

@@ -4,6 +4,7 @@
 #include "app/window/opening/opener.h"
 #include "app/window/parts/widgets.h"
 #include "app/window/parts/wording.h"
+#include "app/window/planner/site_dialogs.h"
 #include "app/window/theme/theme.h"
 #include "twin/core/builtin_files.h"
 #include "twin/core/yaml.h"
@@ -85,7 +86,13 @@ void StartScreen::addWelcome(QVBoxLayout& page)
                    "secondary"),
         1, 0);
     grid->addWidget(m_back, 0, 1, 2, 1);
-    grid->addWidget(open, 0, 2, 2, 1);
+    for (const auto& [text, ask] :
+         {std::pair(tr("New site…"), &askForNewSite), {tr("Import a site…"), &askForImport}}) {
+        auto* button = new QPushButton(text);
+        connect(button, &QPushButton::clicked, this, [this, ask = ask] { ask(m_workspace, this); });
+        grid->addWidget(button, 0, grid->columnCount(), 2, 1);
+    }
+    grid->addWidget(open, 0, grid->columnCount(), 2, 1);
     grid->setColumnStretch(0, 1);
     page.addLayout(grid);
 }

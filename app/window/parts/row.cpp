@@ -64,7 +64,7 @@ QRectF paintRightSide(QPainter& painter, QRectF line, const Row& row, bool selec
 
 void paintColumns(QPainter& painter, QRectF line, const Row& row)
 {
-    constexpr double pitch = 48;
+    const double pitch = row.columnWidth;
     const QStringList cells = row.value.split('\t');
     line.setRight(line.right() - pitch * double(cells.size()));
     paintText(painter, line, row.text, regularFont(), ink::secondary);

@@ -37,6 +37,7 @@ struct Row {
     std::function<void(QPainter&, const QRectF&)> chart;
     QString tip;
     int indent = 0;
+    double columnWidth = 48;
     std::optional<ObjectId> object; ///< A click selects it.
     std::function<void()> activate; ///< A click does this too.
 };

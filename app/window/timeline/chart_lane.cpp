@@ -4,6 +4,7 @@
 #include "app/window/parts/object_rows.h"
 #include "app/window/parts/widgets.h"
 #include "app/window/parts/wording.h"
+#include "app/workspace/counterpart.h"
 #include "app/workspace/kpis.h"
 #include "twin/core/text.h"
 
@@ -22,22 +23,38 @@ ChartLane::ChartLane(Workspace& workspace, const Series& series)
     : Lane(workspace), m_series(series), m_trends(workspace)
 {
     connect(&m_trends, &Trends::changed, this, &Lane::changed);
+    connect(&workspace.counterpart(), &Counterpart::changed, this, [this] { m_branchTrends.reset(); });
 }
 
 void ChartLane::want(TimeRange times, int pixels)
 {
     workspace().need(this, {m_series.metric});
-    m_trends.want({m_series}, times, std::uint32_t(std::max(16, pixels / 4)));
+    const auto bucketCount = std::uint32_t(std::max(16, pixels / 4));
+    m_trends.want({m_series}, times, bucketCount);
+    Workspace* branch = workspace().counterpart().workspace();
+    if (!branch || !branch->offers(m_series.metric))
+        return;
+    if (!m_branchTrends)
+        connect(&m_branchTrends.emplace(*branch), &Trends::changed, this, &Lane::changed);
+    m_branchTrends->want({m_series}, times, bucketCount);
 }
 
 void ChartLane::paint(QPainter& painter, const ChartAxes& axes) const
 {
     const Metric metric = laneMetric(workspace().metrics(), m_series);
     const auto trend = m_trends.find(m_series);
-    if (const auto values = trend ? valueRange(*trend, axes.times, metric) : std::nullopt) {
-        paintTrend(painter, *trend, {axes.area.adjusted(0, 9, 0, -7), axes.times, *values});
-        paintScale(painter, axes.area, *values, metric);
-    }
+    const auto branch = m_branchTrends ? m_branchTrends->find(m_series) : nullptr;
+    auto values = trend ? valueRange(*trend, axes.times, metric) : std::nullopt;
+    if (const auto more = branch ? valueRange(*branch, axes.times, metric) : std::nullopt)
+        values = values ? Interval{std::min(values->low, more->low), std::max(values->high, more->high)} : more;
+    if (!values)
+        return;
+    const ChartAxes inner{axes.area.adjusted(0, 9, 0, -7), axes.times, *values};
+    if (trend)
+        paintTrend(painter, *trend, inner);
+    if (branch)
+        paintTrend(painter, *branch, inner, 1.5, ink::counterpart);
+    paintScale(painter, axes.area, *values, metric);
 }
 
 QuantityText ChartLane::valueOf(ObjectId object) const
@@ -78,7 +95,11 @@ QString ChartLane::tipAt(QPointF position, const ChartAxes& axes) const
 {
     const auto trend = m_trends.find(m_series);
     const Metric metric = laneMetric(workspace().metrics(), m_series);
-    return trend ? toQString(metric.title) + ": " + describeTrendAt(*trend, axes.timeAt(position.x()), metric) : "";
+    const Time time = axes.timeAt(position.x());
+    QString tip = trend ? toQString(metric.title) + ": " + describeTrendAt(*trend, time, metric) : "";
+    if (const auto branch = m_branchTrends ? m_branchTrends->find(m_series) : nullptr)
+        tip += "\nIn the branch: " + describeTrendAt(*branch, time, metric);
+    return tip;
 }
 
 std::optional<ObjectId> ChartLane::objectAt(QPointF /*position*/, const ChartAxes& /*axes*/) const

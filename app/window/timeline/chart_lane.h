@@ -25,6 +25,7 @@ private:
 
     Series m_series;
     Trends m_trends;
+    std::optional<Trends> m_branchTrends;
 };
 
 /// The metric as a lane shows it: over many objects, health is the number that are not ok.

@@ -10,7 +10,9 @@
 #include "app/window/timeline/note_lane.h"
 #include "app/window/timeline/track.h"
 #include "app/window/timeline/transport.h"
+#include "app/workspace/counterpart.h"
 #include "app/workspace/kpis.h"
+#include "twin/simulator/excess_temperature.h"
 
 #include <QMenu>
 #include <QMouseEvent>
@@ -30,6 +32,7 @@ Timeline::Timeline(Workspace& workspace)
     connect(m_showsHeat, &QAction::toggled, this, &Timeline::refreshNow);
     connect(m_track, &Track::lanesChanged, this, &Timeline::fitLanes);
     connect(&workspace, &Workspace::selectionChanged, this, &Timeline::listCharts);
+    connect(&workspace.counterpart(), &Counterpart::changed, this, &Timeline::refreshNow);
     connect(&workspace, &Workspace::opened, this, [this] {
         m_track->setLanes({});
         m_pinned.clear();
@@ -59,7 +62,7 @@ void Timeline::listCharts()
     for (const Kind kind : allKinds) {
         for (const MetricId metric :
              space.site().under(object, kind).empty() ? std::vector<MetricId>() : space.metrics().ofKind(kind)) {
-            if (space.offers(metric))
+            if (space.offers(metric) && metric != excessTemperatureMetric())
                 m_chartMenu->addAction(plainMenuText(toQString(space.metrics()[metric].title)), this,
                                        [this, metric] { toggleChart(metric); });
         }
@@ -86,7 +89,9 @@ std::optional<Series> Timeline::selectionSeries() const
     const Workspace& space = workspace();
     const ObjectId object = space.selection().value_or(rootObject);
     const Kind kind = space.site().kind(object);
-    for (const auto metric : {std::optional(space.overlay()), headlineMetric(space, kind), {healthOf(kind)}}) {
+    const MetricId overlay =
+        space.overlay() == excessTemperatureMetric() ? builtinMetric("gpu.temperature") : space.overlay();
+    for (const auto metric : {std::optional(overlay), headlineMetric(space, kind), {healthOf(kind)}}) {
         if (metric && space.offers(*metric) && !space.site().under(object, space.metrics()[*metric].kind).empty())
             return Series{*metric, space.site().key(object)};
     }

@@ -25,6 +25,7 @@ public:
     QList<QAction*> commands() const;
     /// Pins a chart of this metric of the selection, or removes it if it is pinned.
     void toggleChart(MetricId metric);
+    std::vector<Series> chartedSeries() const;
 
 private:
     void refresh() override;
@@ -34,7 +35,6 @@ private:
     void listCharts();
     void fitLanes();
     std::optional<Series> selectionSeries() const;
-    std::vector<Series> chartedSeries() const;
     /// The buttons that remove the pinned charts.
     std::vector<std::pair<QRectF, Series>> closeButtons() const;
 

@@ -2,6 +2,7 @@
 
 #include "app/workspace/workspace.h"
 #include "render/overlay.h"
+#include "twin/simulator/excess_temperature.h"
 
 #include <QHBoxLayout>
 #include <QMenu>
@@ -49,6 +50,10 @@ OverlayBar::OverlayBar(Workspace& workspace, QWidget* parent)
         layout->addWidget(choice.button);
         m_choices.push_back(choice);
     }
+    m_excess = m_menu->addAction(tr("Expected against measured"), Qt::Key_X, this, [this](bool on) {
+        m_workspace.setOverlay(on ? excessTemperatureMetric() : builtinMetric("gpu.temperature"));
+    });
+    m_excess->setCheckable(true);
     m_menu->addSeparator();
     m_more->setCheckable(true);
     m_more->setFocusPolicy(Qt::TabFocus);
@@ -59,7 +64,7 @@ OverlayBar::OverlayBar(Workspace& workspace, QWidget* parent)
     });
     layout->addWidget(m_more);
     connect(&workspace, &Workspace::opened, this, &OverlayBar::fillKindMenus);
-    connect(&workspace, &Workspace::offersChanged, this, &OverlayBar::fillKindMenus);
+    connect(&workspace, &Workspace::offersChanged, this, &OverlayBar::fillKindMenus, Qt::QueuedConnection);
     connect(&workspace, &Workspace::overlayChanged, this, &OverlayBar::refresh);
     refresh();
 }
@@ -101,6 +106,8 @@ void OverlayBar::fillKindMenus()
 void OverlayBar::refresh()
 {
     const bool isOpen = m_workspace.isOpen();
+    m_excess->setEnabled(m_workspace.canShowExcess());
+    m_excess->setChecked(m_workspace.overlay() == excessTemperatureMetric());
     int needed = 0;
     for (const Choice& choice : m_choices) {
         choice.action->setEnabled(isOpen && m_workspace.offers(choice.metric));

@@ -40,6 +40,7 @@ private:
     QMenu* m_menu;
     std::vector<std::unique_ptr<QMenu>> m_kindMenus;
     QToolButton* m_more;
+    QAction* m_excess = nullptr;
 };
 
 } // namespace rhodes

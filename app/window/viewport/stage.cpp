@@ -24,9 +24,10 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     connect(this, &Canvas::outdated, this, [this] { hurryFor(150ms); });
 
     connect(&workspace, &Workspace::opened, this, [this] {
-        // The same site under another scenario keeps its camera.
-        if (m_scene && m_scene->site().data().name == m_workspace.site().data().name &&
-            m_scene->site().objectCount() == m_workspace.site().objectCount())
+        // The same site under another scenario, changed on disk or as a plan keeps its camera.
+        const bool isSameFile = std::exchange(m_subject, m_workspace.source().nameOrFile) == m_subject;
+        if (m_scene && (isSameFile || (m_scene->site().data().name == m_workspace.site().data().name &&
+                                       m_scene->site().objectCount() == m_workspace.site().objectCount())))
             return;
         m_followsHome = true;
         m_choices.isolated.reset();
@@ -91,6 +92,12 @@ void Stage::setChoices(const ViewChoices& choices)
     Q_EMIT choicesChanged();
 }
 
+void Stage::setSketch(std::vector<render::Trace> sketch)
+{
+    if (std::exchange(m_sketch, std::move(sketch)) != m_sketch)
+        scheduleShot();
+}
+
 void Stage::frame(ObjectId object)
 {
     const auto current = view();
@@ -106,6 +113,14 @@ void Stage::frame(ObjectId object)
     const bool goesHome = object == rootObject && camera.mode != render::CameraMode::Plan;
     m_navigator->flyTo(goesHome ? render::homeView(*m_scene, pixelSize())
                                 : render::focusOn(*m_scene, object, camera, pixelSize()));
+}
+
+void Stage::lookAs(const Stage& other)
+{
+    const QSignalBlocker notByTheUser(m_navigator);
+    m_navigator->jumpTo(other.m_navigator->camera());
+    m_followsHome = other.m_followsHome;
+    hurryFor(120ms);
 }
 
 void Stage::setCameraMode(render::CameraMode mode)
@@ -218,7 +233,8 @@ void Stage::shoot()
                    m_cursor.value_or(glm::vec2(0)),
                    {},
                    {},
-                   m_choices.wall}});
+                   m_choices.wall,
+                   m_sketch}});
 }
 
 } // namespace rhodes

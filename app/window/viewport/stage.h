@@ -31,8 +31,13 @@ public:
     const ViewChoices& choices() const { return m_choices; }
     void setChoices(const ViewChoices& choices);
 
+    /// Lines to draw over the picture.
+    void setSketch(std::vector<render::Trace> sketch);
+
     /// Flies to an object. The root is the whole site.
     void frame(ObjectId object);
+    /// Takes the other stage's camera, without saying that it moved.
+    void lookAs(const Stage& other);
     void setCameraMode(render::CameraMode mode);
     std::optional<ObjectId> objectAt(glm::vec2 pixel) const;
     /// Whether all is at rest, and on show in full.
@@ -54,6 +59,8 @@ private:
     Workspace& m_workspace;
     Navigator* m_navigator;
     ViewChoices m_choices;
+    std::vector<render::Trace> m_sketch;
+    std::string m_subject; ///< The name or file of what was last opened.
     render::ScenePtr m_scene;
     std::optional<glm::vec2> m_cursor;
     std::optional<ObjectId> m_frameWhenBuilt;

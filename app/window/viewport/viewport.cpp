@@ -4,6 +4,7 @@
 #include "app/window/viewport/overlay_bar.h"
 #include "app/window/viewport/saved_views.h"
 #include "app/window/viewport/stage.h"
+#include "app/window/viewport/twin_stage.h"
 #include "app/workspace/workspace.h"
 
 #include <QActionGroup>
@@ -76,6 +77,8 @@ Viewport::Viewport(Workspace& workspace, QWidget* parent)
     layout->setSpacing(0);
     layout->addLayout(bar);
     layout->addWidget(m_stage, 1);
+    auto* twin = new TwinStage(workspace, *m_stage);
+    layout->addWidget(twin, 1);
     setFocusProxy(m_stage);
 }
 
@@ -104,6 +107,7 @@ void Viewport::frameSelection()
 {
     if (m_workspace.isOpen())
         m_stage->frame(m_workspace.selection().value_or(rootObject));
+    Q_EMIT framed();
 }
 
 void Viewport::addCameraControls(QBoxLayout& bar)

@@ -32,6 +32,7 @@ public:
     Stage& stage() const { return *m_stage; }
 
 Q_SIGNALS:
+    void framed();
     /// The object has just been selected.
     void contextMenuAsked(rhodes::ObjectId object, QPoint globalPosition);
 

@@ -190,7 +190,7 @@ void Wall::saveIncident()
     const Time end = workspace().clock().extent().last + Duration(1);
     const TimeRange range{end - chartedTime, end};
     if (const auto& live = workspace().live())
-        workspace().saveLivePast(range, live->folder() / ("saved-" + clipName(range)));
+        workspace().saveClip(range, live->folder() / ("saved-" + clipName(range)));
 }
 
 void Wall::showNotice(const QString& text)

@@ -3,6 +3,7 @@
 #include "importers/feeds/prometheus/store_client.h"
 
 #include <deque>
+#include <mutex>
 
 namespace rhodes {
 namespace {
@@ -59,6 +60,7 @@ public:
         pollEvery(m_every, stop, [&] {
             const auto busyUntil = std::chrono::steady_clock::now() + m_every / 2;
             readPresent(intake, stop);
+            takeWishes();
             while (!m_gaps.empty()) {
                 m_history.readSlice(m_gaps.front(), intake, stop);
                 if (m_gaps.front().length() <= 0s)
@@ -69,10 +71,24 @@ public:
         });
     }
 
+    bool fetchPast(TimeRange range) override
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_wishes.push_back(range);
+        return true;
+    }
+
     /// Many stores scrape only once a minute.
     Duration longestSilence() const override { return std::max<Duration>(90s, 3 * m_every); }
 
 private:
+    void takeWishes()
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_gaps.insert(m_gaps.end(), m_wishes.begin(), m_wishes.end());
+        m_wishes.clear();
+    }
+
     void readPresent(Intake& intake, const std::stop_token& stop)
     {
         const Time now = intake.now();
@@ -111,6 +127,8 @@ private:
     Time m_lookedFurtherAt;
     std::optional<Time> m_heardUntil;
     std::deque<TimeRange> m_gaps;
+    std::mutex m_mutex;
+    std::vector<TimeRange> m_wishes;
 };
 
 } // namespace

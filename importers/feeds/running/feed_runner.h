@@ -21,6 +21,7 @@ public:
     const std::string& name() const { return m_name; }
     /// Throws Error.
     void prepare() { m_feed->prepare(); }
+    bool fetchPast(TimeRange range) { return m_feed->fetchPast(range); }
     void start();
     void requestStop() { m_thread.request_stop(); }
     void join() { m_thread = {}; }

@@ -86,8 +86,8 @@ void storage::insertJob(Database& database, std::optional<SourceId> source, cons
 void storage::insertNote(Database& database, const Note& note)
 {
     requireStorable(note.time);
-    database.run("INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?)", note.id, note.time, kindName(note.object.kind),
-                 note.object.serial, note.text, note.view);
+    database.run("INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?, ?)", note.id, note.time, kindName(note.object.kind),
+                 note.object.serial, note.text, note.view, note.explains);
 }
 
 void saveNotes(const std::filesystem::path& file, std::span<const Note> notes)
@@ -132,7 +132,7 @@ void storage::copyHappenings(Store& from, Store& to, TimeRange range)
                   "time_ms >= ifnull((SELECT max(time_ms) FROM checkpoints WHERE time_ms <= ?1), ?1)",
                   "INSERT INTO checkpoints VALUES(?, ?)", range);
     from.copyRows(to, "SELECT * FROM notes WHERE time_ms >= ? AND time_ms < ?",
-                  "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?)", range);
+                  "INSERT INTO notes VALUES(?, ?, ?, ?, ?, ?, ?)", range);
     to.write([](Database& database) { database.execute(forgetLostCauses); });
 }
 
@@ -228,7 +228,8 @@ std::vector<Note> Recording::notes() const
                              rows.time(1),
                              {parseKind(rows.bytes(2)), std::uint32_t(rows.integer(3, 0, lastSerial))},
                              rows.text(4),
-                             rows.text(5)});
+                             rows.text(5),
+                             rows.isNull(6) ? std::nullopt : std::optional(rows.time(6))});
         return notes;
     });
 }

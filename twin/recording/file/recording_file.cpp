@@ -49,7 +49,7 @@ constexpr std::array<std::string_view, 17> schema{
     "from_ms INTEGER NOT NULL, to_ms INTEGER NOT NULL, servers BLOB NOT NULL, source INTEGER)",
     "CREATE INDEX jobs_by_time ON jobs(from_ms, to_ms)",
     "CREATE TABLE notes(id INTEGER NOT NULL, time_ms INTEGER NOT NULL, kind TEXT NOT NULL, serial INTEGER NOT NULL, "
-    "text TEXT NOT NULL, view TEXT NOT NULL)",
+    "text TEXT NOT NULL, view TEXT NOT NULL, explains_ms INTEGER)",
     "CREATE TABLE checkpoints(time_ms INTEGER PRIMARY KEY, data BLOB NOT NULL)",
 };
 

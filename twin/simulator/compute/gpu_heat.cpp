@@ -70,8 +70,8 @@ inline Machines::Demand Machines::demandOf(const Cell& cell, const Activity& act
     const double ceilingW = std::min(wantedW, spec.limitW);
     const double cap = m_power.state(cell.machine.powerNode).cap;
     const double allowedW = cap < 1 && ceilingW > spec.leastW ? spec.leastW + cap * (ceilingW - spec.leastW) : ceilingW;
-    // A standing limit is part of the job's normal speed.
-    const double speed = speedAt(spec, allowedW, ceilingW);
+    // The site's own standing limit is part of the job's normal speed.
+    const double speed = speedAt(spec, allowedW, std::min(wantedW, spec.usualLimitW));
     const double ownSpeed = speed * cell.capacity;
     const double busy = activity.pace < ownSpeed && !cell.hot && !cell.irregular
                             ? activity.highShare * activity.pace / ownSpeed

@@ -53,6 +53,8 @@ std::uint32_t Machines::specOf(ObjectId id, Range gpus)
         spec.idleW = std::min(gpu.number("idle_power"), spec.ratedW * 0.9);
         spec.leastW = std::lerp(spec.idleW, spec.ratedW, gpu.number("least_load"));
         spec.limitW = std::max(gpu.findNumber("power_limit").value_or(unlimited), spec.leastW);
+        spec.usualLimitW =
+            std::max(m_world.site.type(firstGpu).findNumber("power_limit").value_or(unlimited), spec.limitW);
         spec.slowdownC = gpu.number("slowdown_temperature");
         spec.shutdownC = std::max(gpu.number("shutdown_temperature"), spec.slowdownC + 1);
         spec.joulesPerK = gpu.number("heat_capacity");

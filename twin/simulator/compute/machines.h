@@ -34,6 +34,7 @@ struct MachineSpec {
     double idleW = 0;
     double leastW = 0;
     double limitW = 0;
+    double usualLimitW = 0; ///< The site's own, before a scenario or a branch changed it.
     double slowdownC = 0;
     double shutdownC = 0;
     double joulesPerK = 1;

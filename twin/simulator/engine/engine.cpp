@@ -9,7 +9,7 @@ Engine::Engine(SitePtr site, Plan plan, Time start, std::uint64_t seed)
     power.finish();
 }
 
-Engine::Engine(const SitePtr& site) : Engine(site, {.types = site->data().types, .randomFaults = false}, Time(), 1)
+Engine::Engine(SitePtr site, Plan plan) : Engine(std::move(site), std::move(plan), Time(), 1)
 {
     world.mode = Mode::Design;
     findSteadyState();

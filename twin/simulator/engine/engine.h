@@ -10,7 +10,8 @@ class Engine {
 public:
     Engine(SitePtr site, Plan plan, Time start, std::uint64_t seed);
     /// In the steady state of the design day.
-    explicit Engine(const SitePtr& site);
+    Engine(SitePtr site, Plan plan);
+    explicit Engine(const SitePtr& site) : Engine(site, {.types = site->data().types, .randomFaults = false}) {}
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
 

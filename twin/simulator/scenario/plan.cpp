@@ -28,24 +28,55 @@ void setFigures(EquipmentType& type, const Yaml& map)
             type.set(readFigure(*value, schema));
 }
 
-void overrideFigures(std::vector<EquipmentType>& types, const Yaml& section)
+/// The kind that a word names, and those of the types that it means. A kind that the site lacks is no error.
+std::pair<Kind, std::vector<EquipmentType*>> typesCalled(std::vector<EquipmentType>& types, std::string_view word)
 {
     std::vector<std::string> names;
     for (const Kind kind : allKinds)
         names.emplace_back(kindName(kind));
     for (const EquipmentType& type : types)
         names.push_back(lowered(type.name));
-    const std::string wanted = lowered(section.key());
+    const std::string wanted = lowered(word);
     const auto known = std::size_t(std::ranges::find(names, wanted) - names.begin());
     if (known == names.size())
-        section.fail(unknownName("kind or type", section.key(), names));
-    // A kind that this site lacks is no error, but its figures are still checked.
-    EquipmentType example{.kind = known < kindCount ? Kind(known) : types[known - kindCount].kind};
-    section.allowKeys(figureKeys(example.kind));
-    setFigures(example, section);
+        throw Error(unknownName("kind or type", word, names));
+    const Kind kind = known < kindCount ? Kind(known) : types[known - kindCount].kind;
+    std::vector<EquipmentType*> meant;
     for (EquipmentType& type : types)
-        if (type.kind == example.kind && (known < kindCount || lowered(type.name) == wanted))
-            setFigures(type, section);
+        if (type.kind == kind && (known < kindCount || lowered(type.name) == wanted))
+            meant.push_back(&type);
+    return {kind, meant};
+}
+
+void overrideFigures(std::vector<EquipmentType>& types, const Yaml& section)
+{
+    const auto [kind, meant] = section.located([&] { return typesCalled(types, section.key()); });
+    section.allowKeys(figureKeys(kind));
+    EquipmentType example{.kind = kind};
+    setFigures(example, section);
+    for (EquipmentType* type : meant)
+        setFigures(*type, section);
+}
+
+void changeFigure(std::vector<EquipmentType>& types, const std::string& change)
+{
+    const std::size_t equals = change.find('=');
+    const std::size_t dot = change.rfind('.', equals);
+    if (equals == std::string::npos || dot == std::string::npos)
+        throw Error("write it as KIND.FIGURE=VALUE, such as generator.start_time=2min or battery.energy=x2");
+    const auto [kind, meant] = typesCalled(types, trimmed(change.substr(0, dot)));
+    if (meant.empty())
+        throw Error(fmt::format("the site has no {}", kindPlural(kind)));
+    const std::string key = lowered(trimmed(change.substr(dot + 1, equals - dot - 1)));
+    const auto schemas = figureSchemas(kind);
+    const auto schema = std::ranges::find(schemas, key, &FigureSchema::key);
+    if (schema == schemas.end())
+        throw Error(unknownName("figure", key, figureKeys(kind)));
+    const std::string_view value = trimmed(std::string_view(change).substr(equals + 1));
+    const auto factor = value.starts_with('x') ? parseNumber(value.substr(1)) : std::nullopt;
+    for (EquipmentType* type : meant)
+        type->set(parseFigure(
+            factor ? fmt::format("{} {}", *factor * type->number(key), schema->unit) : std::string(value), *schema));
 }
 
 double shareIn(const Yaml& map, std::string_view key, double fallback)
@@ -251,7 +282,7 @@ void validate(const Intervention& intervention, const Site& site)
     }
 }
 
-Plan makePlan(const Scenario& scenario, const SitePtr& site)
+Plan makePlan(const Scenario& scenario, const SitePtr& site, std::span<const std::string> changes)
 {
     Plan plan{.types = site->data().types};
     const EquipmentType& siteType = plan.types[site->slot(rootObject).type];
@@ -259,6 +290,13 @@ Plan makePlan(const Scenario& scenario, const SitePtr& site)
     if (const Yaml* figures = file.find("figures"))
         for (const Yaml& section : figures->entries())
             overrideFigures(plan.types, section);
+    for (const std::string& change : changes) {
+        try {
+            changeFigure(plan.types, change);
+        } catch (const Error& error) {
+            throw Error(fmt::format("cannot set {}: {}", change, error.what()));
+        }
+    }
     for (const Yaml& need : file.itemsOf("needs"))
         select(need, site);
     for (const Yaml& map : file.itemsOf("jobs")) {

@@ -57,8 +57,8 @@ struct Plan {
     std::size_t listedJobs() const { return jobs.size() - (queue ? 1 : 0); }
 };
 
-/// Throws Error where the scenario names what the site lacks.
-Plan makePlan(const Scenario& scenario, const SitePtr& site);
+/// `changes` are as in SimulatorOptions. Throws Error where either names what the site lacks.
+Plan makePlan(const Scenario& scenario, const SitePtr& site, std::span<const std::string> changes = {});
 
 /// As in scenario files: "fail".
 const std::vector<std::string>& actionNames();

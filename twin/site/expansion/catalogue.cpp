@@ -83,7 +83,8 @@ Catalogue::Catalogue(const SiteSources& sources)
         // A changed site must not pass for its base.
         root.type.note = root.layers.empty() ? "" : fmt::format("Based on {}.", site->at("base").text());
         root.type.title.clear();
-        m_root = &layered(std::move(root), *site, {"base", "catalogue", "types", "aliases"});
+        m_root = &layered(std::move(root), *site,
+                          {"base", "catalogue", "types", "aliases", "inventory", "edits", "stale_edits", "underlay"});
         root = *m_root;
     }
     for (const Yaml* table : sources.typeTables()) {
@@ -94,6 +95,18 @@ Catalogue::Catalogue(const SiteSources& sources)
     for (const Yaml* table : sources.typeTables())
         for (const Yaml& written : table->entries())
             define(written); // A slip in a type is an error even while nothing uses it.
+}
+
+std::vector<EquipmentType> Catalogue::allTypes(const Yaml& where)
+{
+    std::vector<EquipmentType> types;
+    for (const auto& [name, written] : m_written)
+        if (types.empty() || types.back().name != name)
+            types.push_back(named(name, where).type);
+    for (const Kind kind : allKinds)
+        if (placeableKind(kindName(kind)) && !m_written.contains(std::string(kindName(kind))))
+            types.push_back(bare(kind).type);
+    return types;
 }
 
 const Definition& Catalogue::named(const std::string& name, const Yaml& where)

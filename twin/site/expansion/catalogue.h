@@ -30,6 +30,7 @@ public:
     explicit Catalogue(const SiteSources& sources);
 
     const Definition& root() const { return *m_root; }
+    std::vector<EquipmentType> allTypes(const Yaml& where);
     /// Throws InputError at `where`, naming the nearest type.
     const Definition& named(const std::string& name, const Yaml& where);
     /// The named type as an entry of `contains` and the changes to it refine it; that type itself where they only place

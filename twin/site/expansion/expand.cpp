@@ -1,8 +1,13 @@
 #include "twin/site/expansion/expand.h"
 
+#include "twin/core/files.h"
 #include "twin/core/text.h"
+#include "twin/site/editing/edits.h"
+#include "twin/site/editing/inventory_table.h"
 #include "twin/site/expansion/changes.h"
+#include "twin/site/expansion/floor_plan.h"
 #include "twin/site/expansion/layout.h"
+#include "twin/site/expansion/pattern.h"
 #include "twin/site/expansion/wiring.h"
 #include "twin/site/figures.h"
 
@@ -13,9 +18,6 @@
 
 namespace rhodes {
 namespace {
-
-constexpr std::size_t mostSlots = 2'000'000;
-constexpr std::size_t longestName = 100;
 
 /// Which type stands in for which, by lower-case name.
 using Swaps = std::map<std::string, const Yaml*>;
@@ -51,11 +53,7 @@ const std::vector<std::string>& entryKeys()
 std::string entryName(const Yaml& written, Kind kind)
 {
     std::string name = written.textOr("name", kindName(kind));
-    const bool hasControl = std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; });
-    if (name.empty() || name.size() > longestName || name == "." || hasControl ||
-        name.find_first_of("/*{}@") != std::string::npos)
-        written.fail(
-            fmt::format(R"("{}" cannot be a name: use 1 to {} characters, without / * {{ }} or @)", name, longestName));
+    written.located([&] { requireName(name); });
     return name;
 }
 
@@ -72,6 +70,13 @@ void requireFiguresInOrder(const Definition& definition)
     }
 }
 
+Underlay readUnderlay(const Yaml& map, const std::filesystem::path& folder)
+{
+    map.allowKeys({"file", "scale", "at"});
+    return {map.at("file").located([&] { return confinedPath(folder, map.at("file").text()); }),
+            readMetres(map.at("scale"), 1e-6F), map.find("at") ? readPoint(map.at("at")) : glm::vec2(0)};
+}
+
 /// Plans every template, which costs little and settles the size of the site, before it builds any.
 class Expander {
 public:
@@ -83,18 +88,59 @@ public:
     SiteData expand()
     {
         Template& root = plan(m_catalogue.root(), {}, {}, m_file, 1);
-        if (root.children.empty())
+        const Definition& site = m_catalogue.root();
+        const bool isReshaped = site.find("inventory") || site.find("edits");
+        if (root.children.empty() && !isReshaped)
             m_file.fail(R"(this is not a site: it has no "contains" list)");
         for (Template* part : m_planned)
             build(*part);
         m_site.tree = std::move(root.tree);
         m_site.tree.nodes.front().slot = std::uint32_t(m_site.slots.size());
         m_site.slots.push_back({.type = root.type, .box = root.box});
-        addAliases(m_catalogue.root(), m_site);
+        addAliases(site, m_site);
+        if (isReshaped)
+            reshape(site);
+        if (const Yaml* underlay = site.find("underlay"))
+            m_site.underlay = readUnderlay(*underlay, m_sources.folder());
         return std::move(m_site);
     }
 
 private:
+    void reshape(const Definition& site)
+    {
+        Swaps swaps;
+        addSwaps(site, swaps);
+        const PartMaker make = [&](const Yaml& entry, const std::vector<std::string>& otherKeys) {
+            return makePart(m_catalogue.refined(typeNameOf(entry, swaps), std::array{&entry}, otherKeys), swaps, entry);
+        };
+        Draft draft(m_site);
+        for (const Yaml* layer : site.layers) {
+            if (const Yaml* inventory = layer->find("inventory"))
+                addInventory(*inventory, draft, make);
+            applyEdits(*layer, draft, make);
+        }
+        m_file.located([&] { draft.finish(); });
+        m_site.isDrawn = true;
+        const auto isUnplaced = [&](const TreeNode& node) {
+            return m_site.slots[node.slot].tags.contains(positionTag);
+        };
+        m_site.provisional = site.find("inventory") && std::ranges::any_of(m_site.tree.nodes, isUnplaced);
+    }
+
+    /// The trees of the site's own templates are gone by now, so it plans afresh.
+    Part makePart(const Definition& definition, const Swaps& swaps, const Yaml& usedAt)
+    {
+        Part& made = m_parts[&definition];
+        if (made.tree)
+            return made;
+        m_templates.clear();
+        m_planned.clear();
+        Template& whole = plan(definition, swaps, {}, usedAt, 2);
+        for (Template* part : m_planned)
+            build(*part);
+        return made = {std::make_shared<const Tree>(std::move(whole.tree)), whole.type, whole.box.size};
+    }
+
     Template& plan(const Definition& definition, Swaps swaps, const Changes& changes, const Yaml& usedAt,
                    std::size_t depth)
     {
@@ -253,6 +299,7 @@ private:
     std::deque<Yaml> m_changedEntries;
     std::vector<Template*> m_planned; ///< Parts come before the templates that hold them.
     std::map<const Definition*, std::uint32_t> m_types;
+    std::map<const Definition*, Part> m_parts;
     std::size_t m_slotsAsked = 0;
     std::uint64_t m_objectsToBuild = 0;
 };
@@ -263,7 +310,7 @@ SitePtr expandSite(const Yaml& file, std::string name, const std::filesystem::pa
 {
     SiteData data = Expander(file, folder).expand();
     data.name = std::move(name);
-    if (EquipmentType& root = data.types[data.slots.back().type]; root.title.empty())
+    if (EquipmentType& root = data.types[data.slots[data.tree.nodes.front().slot].type]; root.title.empty())
         root.title = data.name;
     return file.located([&] { return std::make_shared<const Site>(std::move(data)); });
 }

@@ -21,32 +21,7 @@ float lengthOr(const Yaml& written, const char* key, float fallback)
 
 glm::vec2 pairOr(const Yaml& written, const char* key, glm::vec2 fallback)
 {
-    const Yaml* value = written.find(key);
-    if (!value)
-        return fallback;
-    const auto items = value->items();
-    if (items.size() != 2)
-        value->fail(fmt::format(R"("{}" needs two lengths, east and north, such as [2 m, 3 m])", key));
-    return {readMetres(items[0], -farthestMetres), readMetres(items[1], -farthestMetres)};
-}
-
-glm::vec2 turnAxis(const Yaml& written)
-{
-    const Yaml* turn = written.find("turn");
-    if (!turn)
-        return {1, 0};
-    std::string_view rest = turn->text();
-    const auto number = takeNumber(rest);
-    if (rest = trimmed(rest); !number || !(rest.empty() || rest == "°" || lowered(rest) == "deg"))
-        turn->fail(fmt::format(R"("{}" should be a number of degrees)", turn->text()));
-    const double degrees = std::fmod(*number, 360);
-    const glm::vec2 axis(std::cos(glm::radians(degrees)), std::sin(glm::radians(degrees)));
-    return std::fmod(degrees, 90) == 0 ? glm::round(axis) + 0.0F : axis;
-}
-
-float usualElevationMetres(Kind kind)
-{
-    return kind == Kind::Tray ? 3.05F : kind == Kind::Busway ? 2.6F : 0;
+    return written.find(key) ? readPoint(written.at(key)) : fallback;
 }
 
 Bounds boundsOf(std::span<const Box> boxes)
@@ -58,6 +33,30 @@ Bounds boundsOf(std::span<const Box> boxes)
 }
 
 } // namespace
+
+glm::vec2 readPoint(const Yaml& pair)
+{
+    if (pair.items().size() != 2)
+        pair.fail(fmt::format(R"("{}" needs two lengths, east and north, such as [2 m, 3 m])", pair.key()));
+    return {readMetres(pair.items()[0], -farthestMetres), readMetres(pair.items()[1], -farthestMetres)};
+}
+
+glm::vec2 turnAxis(const Yaml& written)
+{
+    const Yaml* turn = written.find("turn");
+    if (!turn)
+        return {1, 0};
+    std::string_view rest = turn->text();
+    const auto number = takeNumber(rest);
+    if (rest = trimmed(rest); !number || !(rest.empty() || rest == "°" || lowered(rest) == "deg"))
+        turn->fail(fmt::format(R"("{}" should be a number of degrees)", turn->text()));
+    return axisAt(std::fmod(*number, 360));
+}
+
+float usualElevationMetres(Kind kind)
+{
+    return kind == Kind::Tray ? 3.05F : kind == Kind::Busway ? 2.6F : 0;
+}
 
 float readMetres(const Yaml& value, float leastMetres)
 {

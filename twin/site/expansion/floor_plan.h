@@ -58,5 +58,10 @@ private:
 
 /// A length no less than `leastMetres` and no longer than any site.
 float readMetres(const Yaml& value, float leastMetres);
+/// "[2 m, 30 ft]".
+glm::vec2 readPoint(const Yaml& pair);
+/// The `xAxis` that a map's `turn` gives.
+glm::vec2 turnAxis(const Yaml& written);
+float usualElevationMetres(Kind kind);
 
 } // namespace rhodes

@@ -83,9 +83,7 @@ public:
             return std::size_t(written.find(key) ? written.at(key).integer(least, 1000) : fallback);
         };
         const std::size_t columns = number("columns", 1, 1);
-        const float pitch = (m_rack.x - 2 * rackSideMetres) / float(columns);
-        const glm::vec3 room{pitch, m_rack.y - 2 * rackFrontRecessMetres, m_rack.z};
-        const glm::vec3 size = glm::min(statedOr(entry.size, {pitch, 0.75F * m_rack.y, rackUnitMetres}), room);
+        const glm::vec3 size = mountedBox(m_rack, entry.size, 0, 0, columns).size;
         const auto units = std::max<std::int64_t>(1, std::int64_t(std::ceil(size.z / rackUnitMetres - 0.1F)));
         const std::size_t first = number("u", 1, std::int64_t(m_nextUnit) + 1) - 1;
         const std::size_t every = number("every", units, units);
@@ -93,17 +91,13 @@ public:
             const std::size_t unit = first + index / columns * every;
             if (index % columns == 0)
                 take(entry, unit, units);
-            entry.boxes.push_back(
-                {{(float(index % columns) - float(columns - 1) / 2) * pitch,
-                  (size.y - m_rack.y) / 2 + rackFrontRecessMetres, rackPlinthMetres + float(unit) * rackUnitMetres},
-                 size});
+            entry.boxes.push_back(mountedBox(m_rack, entry.size, float(unit), index % columns, columns));
         }
     }
 
     void hangAtRear(LayoutEntry& entry) const
     {
-        const glm::vec3 size = glm::min(statedOr(entry.size, {m_rack.x, 0.15F, m_rack.z}), m_rack);
-        entry.boxes.assign(entry.count.value_or(1), {{0, (m_rack.y - size.y) / 2, 0}, size});
+        entry.boxes.assign(entry.count.value_or(1), doorBox(m_rack, entry.size));
     }
 
 private:
@@ -153,6 +147,27 @@ Box enclose(const Definition& parent, glm::vec3 stated, const FloorPlan& floor)
 
 } // namespace
 
+Box mountedBox(glm::vec3 rackSize, glm::vec3 statedSize, float unitsBelow, std::size_t column, std::size_t columns)
+{
+    const float pitch = (rackSize.x - 2 * rackSideMetres) / float(columns);
+    const glm::vec3 room{pitch, rackSize.y - 2 * rackFrontRecessMetres, rackSize.z};
+    const glm::vec3 size = glm::min(statedOr(statedSize, {pitch, 0.75F * rackSize.y, rackUnitMetres}), room);
+    return {{(float(column) - float(columns - 1) / 2) * pitch, (size.y - rackSize.y) / 2 + rackFrontRecessMetres,
+             rackPlinthMetres + unitsBelow * rackUnitMetres},
+            size};
+}
+
+Box doorBox(glm::vec3 rackSize, glm::vec3 statedSize)
+{
+    const glm::vec3 size = glm::min(statedOr(statedSize, {rackSize.x, 0.15F, rackSize.z}), rackSize);
+    return {{0, (rackSize.y - size.y) / 2, 0}, size};
+}
+
+glm::vec3 standingSize(Kind kind, glm::vec3 statedSize)
+{
+    return statedOr(statedSize, usualSize(kind));
+}
+
 const std::vector<std::string>& layoutKeys()
 {
     static const std::vector<std::string> keys{
@@ -185,7 +200,7 @@ Box layOut(const Definition& parent, std::span<LayoutEntry> entries)
         } else {
             if (entry.written->find("u") || entry.written->find("every"))
                 entry.written->fail(R"("u" and "every" have a meaning only inside a rack)");
-            entry.size = statedOr(entry.size, usualSize(entry.kind));
+            entry.size = standingSize(entry.kind, entry.size);
             floor.place(entry);
         }
     }

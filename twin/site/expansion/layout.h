@@ -18,6 +18,12 @@ struct LayoutEntry {
     std::vector<Box> boxes;             ///< The result, in the parent's axes.
 };
 
+/// These fill in any dimension that a type leaves at 0.
+Box mountedBox(glm::vec3 rackSize, glm::vec3 statedSize, float unitsBelow, std::size_t column = 0,
+               std::size_t columns = 1);
+Box doorBox(glm::vec3 rackSize, glm::vec3 statedSize);
+glm::vec3 standingSize(Kind kind, glm::vec3 statedSize);
+
 /// The keys of an entry that say where its objects stand.
 const std::vector<std::string>& layoutKeys();
 

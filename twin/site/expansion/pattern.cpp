@@ -10,53 +10,55 @@
 #include <set>
 
 namespace rhodes {
+
+NamePattern::NamePattern(std::string_view text) : m_text(lowered(text))
+{
+    const auto open = m_text.find('{');
+    if (open == std::string::npos)
+        return;
+    const auto dots = m_text.find("..", open);
+    const auto close = m_text.find('}', open);
+    if (dots == std::string::npos || close < dots || close != m_text.size() - 1)
+        throw Error(fmt::format(R"(in "{}", a range ends the name, as in rack-{{1..4}})", text));
+    m_numbers = {parseInteger(m_text.substr(open + 1, dots - open - 1), 0, mostObjects),
+                 parseInteger(m_text.substr(dots + 2, close - dots - 2), 0, mostObjects)};
+    m_text.resize(open);
+}
+
+bool NamePattern::matches(std::string_view written) const
+{
+    std::string name = lowered(written);
+    if (m_numbers) {
+        const auto digits = name.find_last_not_of("0123456789") + 1;
+        std::int64_t number = -1;
+        std::from_chars(name.data() + digits, name.data() + name.size(), number);
+        if (number < m_numbers->first || number > m_numbers->second)
+            return false;
+        name.resize(digits);
+    }
+    const auto pieces = split(m_text, '*');
+    if (pieces.size() == 1 || !name.starts_with(pieces.front()))
+        return name == m_text;
+    std::size_t at = pieces.front().size();
+    for (const std::string_view piece : std::span(pieces).subspan(1, pieces.size() - 2)) {
+        at = name.find(piece, at);
+        if (at == std::string::npos)
+            return false;
+        at += piece.size();
+    }
+    return std::string_view(name).substr(at).ends_with(pieces.back());
+}
+
+void requireName(std::string_view name)
+{
+    const bool hasControl = std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; });
+    if (name.empty() || name.size() > longestName || name == "." || hasControl ||
+        name.find_first_of(barredInNames) != std::string::npos)
+        throw Error(
+            fmt::format(R"("{}" cannot be a name: use 1 to {} characters, without / * {{ }} or @)", name, longestName));
+}
+
 namespace {
-
-/// The pattern for one name.
-class NamePattern {
-public:
-    explicit NamePattern(std::string_view text) : m_text(lowered(text))
-    {
-        const auto open = m_text.find('{');
-        if (open == std::string::npos)
-            return;
-        const auto dots = m_text.find("..", open);
-        const auto close = m_text.find('}', open);
-        if (dots == std::string::npos || close < dots || close != m_text.size() - 1)
-            throw Error(fmt::format(R"(in "{}", a range ends the name, as in rack-{{1..4}})", text));
-        m_numbers = {parseInteger(m_text.substr(open + 1, dots - open - 1), 0, mostObjects),
-                     parseInteger(m_text.substr(dots + 2, close - dots - 2), 0, mostObjects)};
-        m_text.resize(open);
-    }
-
-    bool matches(std::string_view written) const
-    {
-        std::string name = lowered(written);
-        if (m_numbers) {
-            const auto digits = name.find_last_not_of("0123456789") + 1;
-            std::int64_t number = -1;
-            std::from_chars(name.data() + digits, name.data() + name.size(), number);
-            if (number < m_numbers->first || number > m_numbers->second)
-                return false;
-            name.resize(digits);
-        }
-        const auto pieces = split(m_text, '*');
-        if (pieces.size() == 1 || !name.starts_with(pieces.front()))
-            return name == m_text;
-        std::size_t at = pieces.front().size();
-        for (const std::string_view piece : std::span(pieces).subspan(1, pieces.size() - 2)) {
-            at = name.find(piece, at);
-            if (at == std::string::npos)
-                return false;
-            at += piece.size();
-        }
-        return std::string_view(name).substr(at).ends_with(pieces.back());
-    }
-
-private:
-    std::string m_text;
-    std::optional<std::pair<std::int64_t, std::int64_t>> m_numbers;
-};
 
 std::vector<ObjectId> matchChildren(std::span<const ObjectId> parents, std::string_view part, const Tree& tree,
                                     std::span<const Slot> slots)

@@ -5,6 +5,23 @@
 
 namespace rhodes {
 
+inline constexpr std::size_t longestName = 100;
+inline constexpr std::string_view barredInNames = "/*{}@";
+/// Throws Error where an object cannot have that name.
+void requireName(std::string_view name);
+
+/// The pattern for one name.
+class NamePattern {
+public:
+    /// Throws Error.
+    explicit NamePattern(std::string_view text);
+    bool matches(std::string_view written) const;
+
+private:
+    std::string m_text;
+    std::optional<std::pair<std::int64_t, std::int64_t>> m_numbers;
+};
+
 /// The objects of `tree` that path patterns name: pattern by pattern, each in depth-first order.
 /// `*` stands for any text within a name, `{1..4}` for a number, and `.` for the root.
 /// Throws InputError where a pattern matches nothing.

@@ -27,6 +27,8 @@ void SiteSources::add(const Yaml& site, std::size_t depth)
     }
     for (const Yaml& name : site.itemsOf("catalogue"))
         m_typeTables.push_back(&loadFile(name));
+    if (const Yaml* inventory = site.find("inventory"); inventory && inventory->find("types"))
+        m_typeTables.push_back(&inventory->at("types"));
     if (const Yaml* types = site.find("types"))
         m_typeTables.push_back(types);
     m_sites.push_back(&site);

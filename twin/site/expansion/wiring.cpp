@@ -14,33 +14,6 @@ namespace {
 
 enum class FeedMode : std::uint8_t { Spread, Alternate, All };
 
-void addGroupFeeds(const Yaml& rule, std::span<const ObjectId> sources, std::span<const ObjectId> loads,
-                   std::vector<Feed>& feeds)
-{
-    static const std::vector<std::string> modes{"spread", "alternate", "all"};
-    const auto mode = rule.find("mode") ? FeedMode(rule.at("mode").oneOf("mode", modes)) : FeedMode::Spread;
-    const std::size_t rotate = rule.find("rotate") ? rule.at("rotate").integer(0, mostObjects) : 0;
-    const bool standby = rule.find("standby") && rule.at("standby").flag();
-
-    const std::size_t count =
-        mode == FeedMode::All ? sources.size() * loads.size() : std::max(sources.size(), loads.size());
-    if (feeds.size() + count > mostFeeds)
-        rule.fail(fmt::format("this makes more than the limit of {} feeds", withThousands(mostFeeds)));
-    const auto share = [&](std::size_t index, std::size_t among) {
-        return mode == FeedMode::Spread ? index * among / count : index % among;
-    };
-    for (std::size_t index = 0; index < count; ++index)
-        feeds.push_back({sources[(share(index, sources.size()) + rotate) % sources.size()],
-                         loads[mode == FeedMode::All ? index / sources.size() : share(index, loads.size())], standby});
-}
-
-/// The kinds that can pass on what a network carries, which follow each other in `Kind`.
-struct Medium {
-    const char* name;
-    Kind firstSupplier;
-    Kind lastSupplier;
-};
-
 /// Catches a rule whose ends are the wrong way round, or that stands under the wrong heading.
 void requireSuppliers(const Yaml& rule, std::span<const Feed> feeds, const Medium& medium, const Tree& tree,
                       const SiteData& site)
@@ -52,11 +25,9 @@ void requireSuppliers(const Yaml& rule, std::span<const Feed> feeds, const Mediu
         const Kind kind = site.types[source.type].kind;
         if (feed.from == feed.to)
             rule.fail(fmt::format(R"("{}" would supply itself)", source.name));
-        if (kind < medium.firstSupplier || kind > medium.lastSupplier)
-            rule.fail(fmt::format(R"("{}" is a {}, which supplies no {}; a rule leads from the source to the load)",
-                                  source.name, kindNoun(kind), medium.name));
-        if (feed.to != rootObject && site.types[site.slots[tree.nodes[feed.to.index].slot].type].kind == Kind::Grid)
-            rule.fail("nothing supplies a grid; a rule leads from the source to the load");
+        const Kind load =
+            feed.to == rootObject ? Kind::Site : site.types[site.slots[tree.nodes[feed.to.index].slot].type].kind;
+        rule.located([&] { requireFeed(medium, source.name, kind, load); });
     }
 }
 
@@ -105,10 +76,39 @@ std::string numbered(const std::string& pattern, std::int64_t number)
 
 } // namespace
 
+void addGroupFeeds(const Yaml& rule, std::span<const ObjectId> sources, std::span<const ObjectId> loads,
+                   std::vector<Feed>& feeds)
+{
+    static const std::vector<std::string> modes{"spread", "alternate", "all"};
+    const auto mode = rule.find("mode") ? FeedMode(rule.at("mode").oneOf("mode", modes)) : FeedMode::Spread;
+    const std::size_t rotate = rule.find("rotate") ? rule.at("rotate").integer(0, mostObjects) : 0;
+    const bool standby = rule.find("standby") && rule.at("standby").flag();
+
+    const std::size_t count =
+        mode == FeedMode::All ? sources.size() * loads.size() : std::max(sources.size(), loads.size());
+    if (feeds.size() + count > mostFeeds)
+        rule.fail(fmt::format("this makes more than the limit of {} feeds", withThousands(mostFeeds)));
+    const auto share = [&](std::size_t index, std::size_t among) {
+        return mode == FeedMode::Spread ? index * among / count : index % among;
+    };
+    for (std::size_t index = 0; index < count; ++index)
+        feeds.push_back({sources[(share(index, sources.size()) + rotate) % sources.size()],
+                         loads[mode == FeedMode::All ? index / sources.size() : share(index, loads.size())], standby});
+}
+
+void requireFeed(const Medium& medium, const std::string& sourceName, Kind source, Kind load)
+{
+    if (!medium.isSuppliedBy(source))
+        throw Error(fmt::format(R"("{}" is a {}, which supplies no {}; a rule leads from the source to the load)",
+                                sourceName, kindNoun(source), medium.name));
+    if (load == Kind::Grid)
+        throw Error("nothing supplies a grid; a rule leads from the source to the load");
+}
+
 void wire(const Definition& definition, Tree& tree, const SiteData& site)
 {
-    addNetwork(definition, {"power", Kind::Grid, Kind::Wind}, tree.power, tree, site);
-    addNetwork(definition, {"coolant", Kind::Manifold, Kind::Tank}, tree.coolant, tree, site);
+    addNetwork(definition, powerMedium, tree.power, tree, site);
+    addNetwork(definition, coolantMedium, tree.coolant, tree, site);
     connectLinks(definition.itemsOf("fabric"), tree, site);
 }
 

@@ -34,14 +34,6 @@ private:
     std::vector<double> m_bySlot;
 };
 
-double metresOf(const Polyline& line)
-{
-    double metres = 0;
-    for (std::size_t point = 1; point < line.size(); ++point)
-        metres += glm::distance(line[point - 1], line[point]);
-    return metres;
-}
-
 /// Cables between one pair of racks, or of rows, differ only by their ends, so most need no route of their own.
 class LengthBounds {
 public:
@@ -120,6 +112,27 @@ void checkPorts(const Site& site, Violations& found)
                              fmt::format("takes {}, and has {}", counted(std::llround(cables), "cable", "cables"),
                                          counted(std::llround(ports[device]), "port", "ports")),
                              cables, ports[device], ""});
+    }
+}
+
+void checkOversubscription(const Site& site, Violations& found)
+{
+    const auto most = site.type(rootObject).findNumber("most_oversubscription");
+    if (!most)
+        return;
+    const FigureTable lanes(site, "lanes");
+    const FigureTable speed(site, "speed");
+    for (const ObjectId device : site.objects(Kind::Switch)) {
+        double down = 0;
+        double up = 0;
+        for (const ObjectId link : site.linksInto(device))
+            down += site.kind(site.parent(link)) == Kind::Server ? lanes[link] * speed[link] : 0;
+        for (const ObjectId link : site.children(device))
+            up += site.farEnd(link) ? lanes[link] * speed[link] : 0;
+        if (up > 0 && down > *most * up * (1 + 1e-6))
+            found.push_back({device, "oversubscription",
+                             fmt::format("is oversubscribed {:.3g} to 1, and may be {:.3g} to 1", down / up, *most),
+                             down / up, *most, ""});
     }
 }
 

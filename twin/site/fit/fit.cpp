@@ -26,7 +26,8 @@ std::vector<Violation> physicalViolations(const SitePtr& site)
 {
     std::vector<Violation> found;
     fit::checkPorts(*site, found);
-    if (!site->data().provisional) {
+    fit::checkOversubscription(*site, found);
+    if (!site->data().provisional || site->data().isDrawn) {
         fit::checkFloorPlan(*site, found);
         fit::checkRacks(*site, found);
         fit::checkReach(site, found);

@@ -15,17 +15,6 @@ bool isEnclosure(Kind kind)
     return kind == Kind::Building || kind == Kind::Hall || kind == Kind::Yard;
 }
 
-bool isPlace(Kind kind)
-{
-    return isEnclosure(kind) || kind == Kind::Site || kind == Kind::Row;
-}
-
-/// Runs join others of their kind, and pass through walls.
-bool isRun(Kind kind)
-{
-    return kind == Kind::Tray || kind == Kind::Loop || kind == Kind::Busway || kind == Kind::Road;
-}
-
 /// How far `inner`, in the axes of a room of this size, reaches through its walls.
 float overhangMetres(glm::vec3 roomSize, const Box& inner)
 {
@@ -76,8 +65,12 @@ private:
             if (room != rootObject && kind != Kind::Row && !isRun(kind))
                 checkInside(child, inRoom.toOuter(own), room);
             // Whatever their heights, two things cannot take the same ground. Floors of one building can.
-            const bool isFlat = kind == Kind::Road || kind == Kind::Yard;
-            const Box standing = isFlat ? Box{box.base, {box.size.x, box.size.y, 2}, box.xAxis} : box;
+            const bool isFlat = kind == Kind::Road || kind == Kind::Yard || kind == Kind::Obstacle;
+            const Box standing =
+                isFlat ? Box{box.base,
+                             {box.size.x, box.size.y, kind == Kind::Obstacle ? std::max(2.0F, box.size.z) : 2},
+                             box.xAxis}
+                       : box;
             if (isEnclosure(kind) || kind == Kind::Road)
                 m_grounds.add(child, standing);
             if (!isPlace(kind))
@@ -130,8 +123,10 @@ private:
         const auto neededMetres = float(roomFigure(m_site, rack, "aisle_width"));
         const Box aisle =
             box.toOuter(Box{{0, -(box.size.y + neededMetres) / 2, 0}, {box.size.x, neededMetres, headroomMetres}});
-        const auto hit = equipment.find(
-            aisle, [&](std::uint32_t other) { return m_site.kind(m_equipment.objects[other]) != Kind::Road; });
+        const auto hit = equipment.find(aisle, [&](std::uint32_t other) {
+            const EquipmentType& type = m_site.type(m_equipment.objects[other]);
+            return type.kind != Kind::Road && type.shape != "keep-out";
+        });
         if (!hit)
             return;
         const Box& obstacle = m_equipment.boxes[*hit];

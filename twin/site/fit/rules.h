@@ -11,6 +11,8 @@ void checkFloorPlan(const Site& site, Violations& found);
 /// Rack space and floor load.
 void checkRacks(const Site& site, Violations& found);
 void checkPorts(const Site& site, Violations& found);
+/// Only where the site states its limit.
+void checkOversubscription(const Site& site, Violations& found);
 void checkReach(const SitePtr& site, Violations& found);
 
 /// A figure of the room that the object stands in.

@@ -1,0 +1,113 @@
+#include "app/drawing/floor_painter.h"
+
+#include "app/drawing/style.h"
+#include "render/overlay.h"
+#include "twin/state/roll_up.h"
+
+#include <QPainter>
+
+namespace rhodes {
+namespace {
+
+QColor plainColourOf(Kind kind)
+{
+    if (kind == Kind::Tray)
+        return {0xB9, 0xA5, 0x4C};
+    if (kind >= Kind::Grid)
+        return {0x9C, 0x86, 0x6E};
+    return kind >= Kind::Manifold ? QColor(0x4F, 0x86, 0xAE) : ink::missing;
+}
+
+} // namespace
+
+QTransform FloorPainter::fitting(const Bounds& bounds, const QRectF& area)
+{
+    const double scale = 0.92 * std::min(area.width() / std::max(bounds.size().x, 4.0F),
+                                         area.height() / std::max(bounds.size().y, 4.0F));
+    return QTransform::fromTranslate(area.center().x(), area.center().y())
+        .scale(scale, -scale)
+        .translate(-bounds.centre().x, -bounds.centre().y);
+}
+
+QPolygonF FloorPainter::outlineOf(const Box& box, const QTransform& toPixels)
+{
+    QPolygonF outline;
+    for (const glm::vec2 corner : cornersOnFloor(box))
+        outline << toPixels.map(QPointF(corner.x, corner.y));
+    return outline;
+}
+
+void FloorPainter::paintGround(QPainter& painter, const QTransform& toPixels, const QRectF& area) const
+{
+    painter.fillRect(area, ink::base);
+    for (const auto& [object, box] : m_footprints) {
+        const Kind kind = m_site->kind(object);
+        if ((!isPlace(kind) && kind != Kind::Road) || kind == Kind::Row)
+            continue;
+        painter.setPen(kind == Kind::Road ? QPen(Qt::NoPen) : QPen(kind == Kind::Yard ? ink::border : ink::muted, 1));
+        painter.setBrush(kind == Kind::Hall ? ink::control : ink::panel);
+        painter.drawPolygon(outlineOf(box, toPixels));
+    }
+}
+
+void FloorPainter::paintEquipment(QPainter& painter, const QTransform& toPixels, const QRectF& area, const Frame& frame,
+                                  MetricId overlay) const
+{
+    const render::Overlay colours(frame, overlay);
+    const bool isClose = toPixels.m11() > 12;
+    for (const bool overhead : {false, true})
+        for (const auto& [object, box] : m_footprints) {
+            const Kind kind = m_site->kind(object);
+            if (isPlace(kind) || kind == Kind::Road || isRun(kind) != overhead)
+                continue;
+            const QPolygonF outline = outlineOf(box, toPixels);
+            if (!outline.boundingRect().intersects(area))
+                continue;
+            QColor fill = plainColourOf(kind);
+            if (const Reading reading = read(frame, overlay, object, colours.rollUp()); reading.isCurrent()) {
+                const render::Colour colour = colours.colourOf(reading.value);
+                fill = QColor(colour.red, colour.green, colour.blue);
+            }
+            if (read(frame, healthOf(kind), object).value >= double(Health::Down))
+                fill = ink::critical;
+            painter.setPen(isClose && !overhead ? QPen(ink::base, 1) : QPen(Qt::NoPen));
+            painter.setBrush(m_site->type(object).shape == "keep-out" ? QBrush(ink::caution, Qt::BDiagPattern)
+                             : overhead                               ? translucent(fill, 0.4F)
+                                                                      : fill);
+            painter.drawPolygon(outline);
+            if (isClose && kind == Kind::Rack) { // Its front.
+                painter.setPen(QPen(ink::primary, 1.5));
+                painter.drawLine(outline[0], outline[1]);
+            }
+        }
+    paintNames(painter, toPixels, area);
+}
+
+void FloorPainter::paintNames(QPainter& painter, const QTransform& toPixels, const QRectF& area) const
+{
+    painter.setFont(regularFont(11));
+    const QFontMetricsF metrics(painter.font());
+    std::vector<QRectF> taken;
+    for (const auto& [object, box] : m_footprints) {
+        const Kind kind = m_site->kind(object);
+        if (isRun(kind) || std::max(box.size.x, box.size.y) * toPixels.m11() < 44)
+            continue;
+        const QRectF whole = outlineOf(box, toPixels).boundingRect();
+        const QRectF seen = whole & area;
+        const QString name = QString::fromStdString(m_site->name(object));
+        QRectF plate(0, 0, metrics.horizontalAdvance(name) + 8, 16);
+        if (seen.width() < plate.width() || seen.height() < plate.height())
+            continue;
+        if (isPlace(kind) && kind != Kind::Row)
+            plate.moveTopLeft(seen.topLeft() + QPointF(2, 2));
+        else
+            plate.moveCenter(kind == Kind::Row ? QPointF(whole.center().x(), whole.top() - 9) : seen.center());
+        if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(plate); }))
+            continue;
+        painter.fillRect(taken.emplace_back(plate), translucent(ink::base, 0.72F));
+        painter.setPen(isPlace(kind) ? ink::secondary : ink::primary);
+        painter.drawText(plate, Qt::AlignCenter, name);
+    }
+}
+
+} // namespace rhodes

@@ -1,0 +1,119 @@
+#include "app/drawing/report/design_report.h"
+
+#include "app/drawing/floor_painter.h"
+#include "app/drawing/report/figures.h"
+#include "twin/core/text.h"
+#include "twin/core/units.h"
+#include "twin/planning/appraisal.h"
+#include "twin/planning/bill.h"
+#include "twin/planning/levels.h"
+#include "twin/planning/study.h"
+
+#include <QPainter>
+#include <fmt/format.h>
+
+namespace rhodes {
+namespace {
+
+std::string wattsOrBlank(std::optional<double> watts)
+{
+    return watts ? formatQuantity(*watts, "W").joined() : "";
+}
+
+std::string wholeDollars(double dollars)
+{
+    return "$" + withThousands(std::llround(dollars));
+}
+
+void addPictures(Document& document, const FramePtr& frame)
+{
+    const MetricId power = builtinMetric("rack.power");
+    document.blocks.emplace_back(Document::Picture{
+        StillCamera().take(frame, power, {}, "PLAN · MODELLED", "Design day"), "The site, with each rack's power"});
+    QImage image(1600, 1100, QImage::Format_RGB32);
+    QPainter painter(&image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const FloorPainter floor(frame->sitePtr());
+    const QTransform toPixels = FloorPainter::fitting(frame->site().box(rootObject).bounds(), image.rect());
+    floor.paintGround(painter, toPixels, image.rect());
+    floor.paintEquipment(painter, toPixels, image.rect(), *frame, power);
+    painter.end();
+    document.blocks.emplace_back(
+        Document::Picture{image, fmt::format("The floor plan, {:.0f} m from side to side, with north up",
+                                             image.width() / toPixels.m11())});
+}
+
+void addChecks(Document& document, const Site& site, const CapacityReport& report)
+{
+    document.heading("Loads");
+    document.say("The fullest object of each kind, on the design day with every GPU computing.");
+    Document::Table loads{{"Level", "Fullest", "Load", "With a feed lost", "Nameplate", "Limit"}};
+    for (const auto& [title, fullest] : loadLevels(site, report))
+        loads.rows.push_back({title + (fullest->isCooling ? ", heat" : ""), site.path(fullest->object),
+                              wattsOrBlank(fullest->loadW), wattsOrBlank(fullest->feedLostW),
+                              wattsOrBlank(fullest->nameplateW), wattsOrBlank(fullest->limitW)});
+    document.table(std::move(loads));
+    document.heading("Violations and warnings");
+    Document::Table found{{"Rule", "Object", "Finding"}};
+    for (const auto* list : {&report.violations, &report.weaknesses})
+        for (const Violation& violation : *list)
+            found.rows.push_back({violation.rule, site.path(violation.object), violation.text});
+    if (found.rows.empty())
+        document.say("None.");
+    document.table(std::move(found));
+}
+
+void addFailures(Document& document, const SitePtr& site, const Progress& progress)
+{
+    constexpr std::size_t mostGroups = 20;
+    constexpr std::uint32_t mostSweptGpus = 250'000;
+    document.heading("Single points of failure");
+    if (site->count(Kind::Gpu) > mostSweptGpus)
+        return document.say("The site is too large to sweep here. Use `rhodes whatif --each KIND`.");
+    const std::vector<WhatIfCase> cases = WhatIf(site).failEach(equipmentKinds, progress);
+    Document::Table worst{{"Failure", "Others like it", "GPUs lost", "GPUs degraded", "Overloads"}};
+    for (const auto& [example, count] : groupFailures(*site, cases))
+        if (worst.rows.size() < mostGroups)
+            worst.rows.push_back({site->path(example->failed.front()), withThousands(std::int64_t(count) - 1),
+                                  withThousands(example->gpusLost), withThousands(example->gpusDegraded),
+                                  withThousands(std::ssize(example->overloaded))});
+    document.say(fmt::format("The worst of {} single failures, once batteries are spent and standby plant runs.",
+                             withThousands(std::ssize(cases))));
+    document.table(std::move(worst));
+}
+
+void addBill(Document& document, const Site& site)
+{
+    document.heading("Bill of materials");
+    std::vector<BillLine> bill = billOfMaterials(site);
+    std::ranges::stable_sort(bill, std::greater(), &BillLine::dollars);
+    Document::Table table{{"Item", "Count", "Each", "Total", "Price"}};
+    for (const BillLine& line : bill)
+        table.rows.push_back({line.title, withThousands(std::int64_t(line.count)), wholeDollars(line.dollarsEach),
+                              wholeDollars(line.dollars()), line.basis});
+    document.table(std::move(table));
+}
+
+} // namespace
+
+Document composeDesignReport(const SitePtr& site, const Progress& progress)
+{
+    Document document{"Design report: " + site->title()};
+    document.say(
+        std::string(trimmed("Every figure here is modelled, and none is measured. " + site->type(rootObject).note)));
+    document.heading("Summary");
+    Document::Table figures{{"Measure", "Value"}};
+    for (const Result& result : appraise(site, progress.part(0, 0.5)))
+        figures.rows.push_back({result.title, formatResult(result)});
+    document.table(std::move(figures));
+    document.say("A year's figures come from one simulated day in each month, with random faults and one training job "
+                 "on the whole site.");
+    const CapacityReport report = studySite(site, {.wantsFrame = true});
+    addPictures(document, report.frame);
+    addChecks(document, *site, report);
+    addFailures(document, site, progress.part(0.6, 1));
+    addBill(document, *site);
+    return document;
+}
+
+} // namespace rhodes

@@ -1,0 +1,53 @@
+#include "app/window/parts/list_panel.h"
+
+#include "app/window/parts/row_list.h"
+#include "app/window/parts/widgets.h"
+
+#include <QAction>
+#include <QPushButton>
+
+namespace rhodes {
+
+ListPanel::ListPanel(Workspace& workspace, const QString& title) : Panel(workspace), m_list(new RowList(*this))
+{
+    setAccessibleName(title);
+    m_list->setAccessibleName(title);
+    QLabel* heading = plainLabel(title, "title");
+    heading->setContentsMargins(16, 14, 12, 4);
+    auto* footer = new QWidget;
+    footer->setObjectName("inspectorFooter");
+    footer->setAttribute(Qt::WA_StyledBackground);
+    m_buttons = boxLayout<QHBoxLayout>(footer, {12, 10, 12, 10}, 6);
+    auto* layout = boxLayout<QVBoxLayout>(this);
+    layout->addWidget(heading);
+    layout->addWidget(m_list, 1);
+    layout->addWidget(footer);
+}
+
+QAction* ListPanel::addButton(const QString& text, const QString& inMenu, const std::function<void()>& act)
+{
+    QAction* action = addAction(inMenu, this, act);
+    auto* button = new QPushButton(text);
+    button->setToolTip(inMenu);
+    button->setProperty("role", m_buttons->isEmpty() ? "primary" : "");
+    connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+    m_buttons->addWidget(button);
+    return action;
+}
+
+void ListPanel::setRows(std::vector<Row> rows)
+{
+    m_list->setRows(std::move(rows));
+}
+
+Row columnsRow(const QString& name, const QStringList& values, double columnWidth)
+{
+    return {.form = Row::Form::Columns,
+            .text = name,
+            .value = values.join('\t'),
+            .tip = name + ": " + values.join(" · "),
+            .columnWidth = columnWidth};
+}
+
+} // namespace rhodes

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/window/parts/panel.h"
+
+class QLineEdit;
+class QListWidget;
+
+namespace rhodes {
+
+class EditTool;
+
+/// The types that a plan can use. One is dragged to its place, or chosen and then put down by clicks.
+class CataloguePanel : public Panel {
+    Q_OBJECT
+public:
+    CataloguePanel(Workspace& workspace, EditTool& tool);
+
+Q_SIGNALS:
+    /// Enter asks for it in the middle of the view, for those without a mouse.
+    void wantedInView(const std::string& typeName);
+
+private:
+    void refresh() override;
+    void list();
+
+    QLineEdit* m_filter;
+    QListWidget* m_list;
+    std::shared_ptr<const std::vector<EquipmentType>> m_types;
+};
+
+} // namespace rhodes

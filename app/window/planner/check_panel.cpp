@@ -1,0 +1,146 @@
+#include "app/window/planner/check_panel.h"
+
+#include "app/drawing/style.h"
+#include "app/window/parts/dialogs.h"
+#include "app/window/parts/object_rows.h"
+#include "app/window/parts/wording.h"
+#include "app/window/planner/edit_tool.h"
+#include "app/workspace/operations.h"
+#include "twin/core/text.h"
+#include "twin/core/units.h"
+#include "twin/planning/arranging.h"
+#include "twin/planning/levels.h"
+
+#include <QAction>
+
+namespace rhodes {
+
+CheckPanel::CheckPanel(Workspace& workspace, EditTool& tool) : ListPanel(workspace, tr("Check")), m_tool(tool)
+{
+    addButton(tr("Find room…"), tr("Find room for more of the selected rack…"), [this] { askForRoom(); });
+    m_place = addButton(tr("Place them"), tr("Place the racks that there is room for"), [this] {
+        this->workspace().planner().apply(tr("Place racks"), {[answer = *m_answer](const auto& bench) {
+                                              bench.addAndSelect(
+                                                  Arranger(*answer.site).fill(answer.example, answer.room.vacancies));
+                                          }});
+    });
+    m_place->setEnabled(false);
+    addButton(tr("Measured peaks…"), tr("Use a recording's peak loads, or stop using them…"),
+              [this] { switchMeasured(); });
+    connect(&workspace.planner(), &Planner::changed, this, &CheckPanel::refreshNow);
+    connect(&workspace, &Workspace::siteChanged, this, [this] {
+        m_answer.reset();
+        m_place->setEnabled(false);
+    });
+}
+
+void CheckPanel::askForRoom()
+{
+    const PlanState* state = workspace().planner().state();
+    const auto rack =
+        workspace().selection() ? workspace().site().enclosing(*workspace().selection(), Kind::Rack) : std::nullopt;
+    if (!state || !rack)
+        return Q_EMIT workspace().failed(tr("select the rack that you want more of"));
+    auto* dialog =
+        new FormDialog(this, tr("Room for more like %1").arg(shortPathOf(*state->site, *rack)), tr("Find room"));
+    const auto count = dialog->addText(tr("How many"), "40");
+    dialog->ask([=, this, site = state->site, report = state->report] {
+        workspace().operations().start(
+            tr("Finding room"),
+            [=, this, wanted = std::size_t(parseInteger(count(), 1, 10'000))](const Progress& /*progress*/) {
+                return [this, answer = Answer{site, *rack, findRoom(*site, report, *rack, wanted)}] {
+                    if (answer.site != workspace().frame()->sitePtr())
+                        return;
+                    std::vector<render::Trace> marks;
+                    for (const Vacancy& vacancy : answer.room.vacancies)
+                        marks.push_back(outlineTrace(vacancy.box, ink::counterpart));
+                    m_tool.setMarks("room", std::move(marks));
+                    m_place->setEnabled(!(m_answer = answer)->room.vacancies.empty());
+                    refreshNow();
+                };
+            });
+    });
+}
+
+void CheckPanel::switchMeasured()
+{
+    const auto use = [this](const std::string& recording) {
+        if (const PlanState* state = workspace().planner().state())
+            workspace().planner().setLens({state->lens.date, recording});
+    };
+    if (const PlanState* state = workspace().planner().state(); state && !state->lens.recording.empty())
+        use({});
+    else
+        chooseFilesToOpen(this, tr("Take peak loads from"), tr("Recordings (*.rhodes)"),
+                          [use](const QStringList& files) { use(files.first().toStdString()); });
+}
+
+void CheckPanel::addFindings(std::vector<Row>& rows, const QString& title, std::span<const Violation> findings,
+                             Severity severity)
+{
+    constexpr int mostOfARule = 25;
+    std::map<std::string, int> seen;
+    if (!findings.empty())
+        rows.push_back(headingRow(title, toQString(withThousands(std::ssize(findings)))));
+    for (const Violation& finding : findings)
+        if (++seen[finding.rule] <= mostOfARule)
+            rows.push_back({.form = Row::Form::Event,
+                            .leadingMark = severity,
+                            .text = shortPathOf(workspace().site(), finding.object),
+                            .detail = capitalised(toQString(finding.text)).replace(", ", ",\n"),
+                            .value = toQString(finding.rule),
+                            .tip = pathOf(workspace().site(), finding.object) + ' ' + toQString(finding.text),
+                            .object = finding.object,
+                            .activate = [this] {
+                                QMetaObject::invokeMethod(this, &Panel::framingRequested, Qt::QueuedConnection);
+                            }});
+    for (const auto& [rule, count] : seen)
+        if (count > mostOfARule)
+            rows.push_back(
+                noteRow(tr("%1: and %2 more").arg(toQString(rule), toQString(withThousands(count - mostOfARule)))));
+}
+
+void CheckPanel::refresh()
+{
+    const PlanState* state = workspace().planner().state();
+    if (!state)
+        return;
+    const CapacityReport& report = state->report;
+    std::vector<Row> rows;
+    if (m_answer)
+        rows = {headingRow(tr("Room"), tr("outlined in green")), noteRow(toQString(m_answer->room.verdict))};
+    if (!state->lens.recording.empty())
+        rows.push_back(noteRow(tr("Racks draw their peaks in %1.").arg(toQString(state->lens.recording))));
+    for (const std::string& notice : state->site->data().notices)
+        rows.push_back(noteRow(tr("An edit no longer applies: %1").arg(toQString(notice))));
+    if (report.violations.empty())
+        rows.push_back({.icon = "check", .text = tr("No violations")});
+    addFindings(rows, tr("Violations"), report.violations, Severity::Critical);
+    const auto watts = [](std::optional<double> value) {
+        return value ? toQString(formatQuantity(*value, "W").joined()) : QString();
+    };
+    const std::vector<LoadLevel> levels = loadLevels(*state->site, report);
+    for (const bool cooling : {false, true}) {
+        rows.push_back(headingRow(cooling ? tr("Cooling") : tr("Power"), tr("the fullest of each kind")));
+        const bool isModelled = cooling ? report.coolingModelled : report.powerModelled;
+        rows.push_back(isModelled ? columnsRow({}, {tr("Limit"), tr("Used"), cooling ? "" : tr("Feed lost")}, 66)
+                                  : noteRow(tr("Not modelled: nothing is connected.")));
+        rows.back().isCurrent = !isModelled;
+        for (const auto& [title, fullest] : levels) {
+            if (fullest->isCooling != cooling)
+                continue;
+            const auto share = [limit = fullest->limitW](std::optional<double> load) {
+                return load ? QString("%1 %").arg(std::lround(100 * *load / limit)) : QString();
+            };
+            Row& row = rows.emplace_back(columnsRow(
+                toQString(title), {watts(fullest->limitW), share(fullest->loadW), share(fullest->feedLostW)}, 66));
+            row.object = fullest->object;
+            row.tip = tr("%1\nLoad %2").arg(pathOf(*state->site, fullest->object), watts(fullest->loadW)) +
+                      (fullest->nameplateW ? tr(", nameplate %1").arg(watts(fullest->nameplateW)) : "");
+        }
+    }
+    addFindings(rows, tr("With one feed lost"), report.weaknesses, Severity::Warning);
+    setRows(std::move(rows));
+}
+
+} // namespace rhodes

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/window/parts/list_panel.h"
+#include "twin/planning/room_finder.h"
+
+namespace rhodes {
+
+class EditTool;
+struct PlanState;
+
+/// The open plan's violations and loads, and where more racks would fit.
+class CheckPanel : public ListPanel {
+    Q_OBJECT
+public:
+    CheckPanel(Workspace& workspace, EditTool& tool);
+
+private:
+    struct Answer {
+        SitePtr site;
+        ObjectId example;
+        RoomFound room;
+    };
+
+    void refresh() override;
+    void addFindings(std::vector<Row>& rows, const QString& title, std::span<const Violation> findings,
+                     Severity severity);
+    void askForRoom();
+    void switchMeasured();
+
+    EditTool& m_tool;
+    QAction* m_place;
+    std::optional<Answer> m_answer;
+};
+
+} // namespace rhodes

@@ -1,0 +1,165 @@
+#include "app/window/planner/decide_panel.h"
+
+#include "app/drawing/style.h"
+#include "app/window/parts/dialogs.h"
+#include "app/window/parts/object_rows.h"
+#include "app/window/parts/wording.h"
+#include "app/window/planner/edit_tool.h"
+#include "app/workspace/counterpart.h"
+#include "app/workspace/open_site.h"
+#include "app/workspace/operations.h"
+#include "app/workspace/plan_source.h"
+#include "twin/core/text.h"
+#include "twin/core/units.h"
+#include "twin/planning/study.h"
+#include "twin/site/site_file.h"
+
+namespace rhodes {
+namespace {
+
+QString briefDollars(double dollars)
+{
+    const auto [divisor, letter] = dollars >= 1e9   ? std::pair(1e9, " B")
+                                   : dollars >= 1e6 ? std::pair(1e6, " M")
+                                                    : std::pair(1.0, "");
+    return '$' +
+           (divisor == 1 ? toQString(withThousands(std::llround(dollars)))
+                         : QString::number(dollars / divisor, 'g', 3)) +
+           letter;
+}
+
+} // namespace
+
+DecidePanel::DecidePanel(Workspace& workspace, EditTool& tool) : ListPanel(workspace, tr("Decide")), m_tool(tool)
+{
+    addButton(tr("Appraise"), tr("Appraise the plan over a simulated year"), [this] { appraiseAll({}); });
+    addButton(tr("Compare with…"), tr("Compare with another plan…"), [this] { askForRival(); });
+    addButton(tr("Stop comparing"), tr("Stop comparing"), [&workspace] { workspace.counterpart().close(); });
+    connect(&workspace.planner(), &Planner::changed, this, [this] {
+        markDifferences();
+        refreshNow();
+    });
+    connect(&workspace.counterpart(), &Counterpart::changed, this, [this] {
+        if (!this->workspace().counterpart().workspace())
+            m_rival = {};
+        markDifferences();
+        refreshSoon();
+    });
+}
+
+void DecidePanel::askForRival()
+{
+    const PlanState* state = workspace().planner().state();
+    if (!state)
+        return;
+    std::vector<std::pair<std::string, QString>> choices{{state->base, tr("What this plan started from")},
+                                                         {"", tr("A file…")}};
+    for (const BuiltinSite& site : builtinSites())
+        choices.emplace_back(site.name, toQString(site.title));
+    auto* dialog = new FormDialog(this, tr("Compare with"), tr("Compare"));
+    const auto choice = dialog->addChoice(tr("Site or plan"), choices, state->base);
+    dialog->ask([=, this] {
+        if (!choice().empty())
+            return appraiseAll(choice());
+        chooseFilesToOpen(this, tr("Compare with"), tr("Sites and plans (*.yaml *.yml)"),
+                          [this](const QStringList& files) { appraiseAll(files.first().toStdString()); });
+    });
+}
+
+void DecidePanel::appraiseAll(const std::string& rival)
+{
+    Operations& operations = workspace().operations();
+    operations.cancel(m_appraising);
+    m_appraising =
+        operations.start(tr("Simulating a year"), [this, rival, own = m_own,
+                                                   site = workspace().frame()->sitePtr()](const Progress& progress) {
+            Column other{rival.empty() ? nullptr : openSite(rival)};
+            const Column mine =
+                own.site == site ? own : Column{site, appraise(site, progress.part(0, other.site ? 0.5 : 1))};
+            other.results = other.site ? appraise(other.site, progress.part(0.5, 1)) : std::vector<Result>();
+            return [=, this, frame = other.site ? studySite(other.site, {.wantsFrame = true}).frame : nullptr] {
+                m_own = mine;
+                if (frame && workspace().isPlan()) {
+                    workspace().counterpart().open(
+                        std::make_shared<PlanSource>(frame, rival, "Compared with: " + other.site->title()));
+                    m_rival = other;
+                }
+                refreshNow();
+            };
+        });
+}
+
+void DecidePanel::markDifferences()
+{
+    const PlanState* state = workspace().planner().state();
+    std::vector<render::Trace> marks;
+    for (const auto& [way, object] :
+         state&& m_rival.site ? differences(*m_rival.site, *state->site) : std::vector<Difference>()) {
+        const bool isGone = way == Difference::Way::Removed;
+        marks.push_back(outlineTrace((isGone ? m_rival.site : state->site)->box(object),
+                                     way == Difference::Way::Added ? ink::counterpart
+                                     : isGone                      ? ink::dataQuality
+                                                                   : ink::caution,
+                                     isGone));
+    }
+    m_tool.setMarks("differences", std::move(marks));
+}
+
+void DecidePanel::askForPrice(const BillLine& line)
+{
+    auto* dialog = new FormDialog(this, tr("Price of %1").arg(toQString(line.title)), tr("Change"),
+                                  line.kind == Kind::Rack ? tr("A rack's price includes all that is in it.") : "");
+    const auto price = dialog->addText(tr("Dollars each"), QString::number(line.dollarsEach, 'f', 0));
+    dialog->ask([=, this] {
+        const Edit edit = Edit("all", {line.type}).set("price", fmt::format("{} $", parseQuantity(price(), "")));
+        workspace().planner().apply(tr("Change a price"), {[edit](const auto& bench) { bench.add({edit}); }});
+    });
+}
+
+void DecidePanel::addFigures(std::vector<Row>& rows) const
+{
+    const bool isCurrent = m_own.site == workspace().frame()->sitePtr();
+    if (!isCurrent)
+        rows.push_back(noteRow(
+            tr("Appraise the plan as it is now for its PUE, goodput and a year's energy, water, emissions and cost.")));
+    if (!isCurrent && !m_rival.site)
+        return;
+    rows.push_back(headingRow(tr("Figures"), tr("simulated")));
+    rows.emplace_back(columnsRow({}, {m_rival.site ? tr("The other") : "", tr("This plan")}, 100)).isCurrent = false;
+    const std::vector<Result>& titles = isCurrent ? m_own.results : m_rival.results;
+    for (std::size_t line = 0; line < titles.size(); ++line) {
+        const auto cell = [&](const Result& result) {
+            return result.unit == "$" && result.value ? briefDollars(*result.value) : toQString(formatResult(result));
+        };
+        rows.push_back(columnsRow(
+            toQString(titles[line].title),
+            {m_rival.site ? cell(m_rival.results[line]) : "", isCurrent ? cell(m_own.results[line]) : "…"}, 100));
+    }
+    if (m_rival.site)
+        rows.push_back(noteRow(tr("What this plan adds is outlined in green, what it changes in yellow, and what it "
+                                  "removes in dashed violet.")));
+}
+
+void DecidePanel::refresh()
+{
+    if (std::exchange(m_billed, workspace().frame()->sitePtr()) != m_billed) {
+        m_bill = billOfMaterials(*m_billed);
+        std::ranges::stable_sort(m_bill, std::greater(), &BillLine::dollars);
+    }
+    std::vector<Row> rows;
+    addFigures(rows);
+    rows.push_back(headingRow(tr("Bill of materials"), briefDollars(capitalCost(m_bill))));
+    rows.push_back(noteRow(tr("Prices are assumptions. Click a line to change its price.")));
+    for (const BillLine& line : m_bill) {
+        Row& row = rows.emplace_back(columnsRow(toQString(line.title),
+                                                {toQString(withThousands(std::int64_t(line.count))),
+                                                 line.dollarsEach > 0 ? briefDollars(line.dollars()) : tr("included")},
+                                                72));
+        row.tip =
+            tr("%1: %2 each, %3").arg(toQString(line.type), briefDollars(line.dollarsEach), toQString(line.basis));
+        row.activate = [this, line] { askForPrice(line); };
+    }
+    setRows(std::move(rows));
+}
+
+} // namespace rhodes

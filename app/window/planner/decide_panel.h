@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/window/parts/list_panel.h"
+#include "twin/planning/appraisal.h"
+#include "twin/planning/bill.h"
+
+namespace rhodes {
+
+class EditTool;
+
+/// The open plan's figures beside another's, and its bill of materials.
+class DecidePanel : public ListPanel {
+    Q_OBJECT
+public:
+    DecidePanel(Workspace& workspace, EditTool& tool);
+
+private:
+    struct Column {
+        SitePtr site;
+        std::vector<Result> results;
+    };
+
+    void refresh() override;
+    void addFigures(std::vector<Row>& rows) const;
+    void askForRival();
+    /// `rival` is opened where it is not empty.
+    void appraiseAll(const std::string& rival);
+    void markDifferences();
+    void askForPrice(const BillLine& line);
+
+    EditTool& m_tool;
+    int m_appraising = 0;
+    Column m_own;
+    Column m_rival;
+    SitePtr m_billed;
+    std::vector<BillLine> m_bill;
+};
+
+} // namespace rhodes

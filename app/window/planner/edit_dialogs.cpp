@@ -1,0 +1,245 @@
+#include "app/window/planner/edit_dialogs.h"
+
+#include "app/window/parts/dialogs.h"
+#include "app/window/parts/wording.h"
+#include "app/window/planner/edit_tool.h"
+#include "app/workspace/workspace.h"
+#include "importers/inventory/site_import.h"
+#include "twin/core/text.h"
+#include "twin/core/units.h"
+#include "twin/planning/arranging.h"
+#include "twin/site/figures.h"
+
+namespace rhodes {
+namespace {
+
+QString words(const char* text)
+{
+    return QObject::tr(text);
+}
+
+QString subjectOf(const Workspace& workspace, const std::vector<ObjectId>& chosen)
+{
+    return chosen.size() == 1 ? shortPathOf(workspace.site(), chosen.front())
+                              : toQString(counted(std::ssize(chosen), "object", "objects"));
+}
+
+FormDialog* dialogAbout(const Asking& asking, const char* title, const char* verb, const char* explanation = "")
+{
+    return new FormDialog(asking.window,
+                          words(title).arg(subjectOf(asking.workspace, asking.workspace.planner().selection())),
+                          words(verb), words(explanation));
+}
+
+std::vector<std::pair<std::string, QString>> typeChoices(Workspace& workspace, std::initializer_list<Kind> kinds)
+{
+    std::vector<std::pair<std::string, QString>> choices;
+    for (const Kind kind : kinds)
+        for (const EquipmentType& type : *workspace.planner().state()->catalogue)
+            if (type.kind == kind)
+                choices.emplace_back(type.name, toQString(type.name + " · " + type.title));
+    return choices;
+}
+
+EquipmentType listedType(Workspace& workspace, const std::string& name)
+{
+    std::vector<std::string> names;
+    for (const EquipmentType& type : *workspace.planner().state()->catalogue)
+        if (names.emplace_back(type.name) == lowered(name))
+            return type;
+    throw Error(unknownName("type", name, names));
+}
+
+} // namespace
+
+void askForPosition(const Asking& asking)
+{
+    const Site& site = asking.workspace.site();
+    const std::vector<ObjectId> chosen = asking.workspace.planner().selection();
+    FormDialog* dialog = dialogAbout(asking, "Position of %1", "Move");
+    if (site.kind(site.parent(chosen.back())) == Kind::Rack) {
+        const auto unit = dialog->addText(words("Lowest rack unit"));
+        return dialog->ask([=, path = site.path(chosen.back())] {
+            const Edit edit = Edit("move", {path}).set("u", std::to_string(parseInteger(unit(), 1, 1000)));
+            asking.workspace.planner().apply(words("Move"), {[edit](const auto& bench) { bench.add({edit}); }});
+        });
+    }
+    const glm::vec2 middle = boundsOf(site, chosen).centre();
+    const float turned = chosen.size() == 1 ? site.box(chosen.front()).degrees() : 0;
+    const auto east = dialog->addText(words("Its middle, east of the origin"), asking.tool.lengthText(middle.x));
+    const auto north = dialog->addText(words("North of the origin"), asking.tool.lengthText(middle.y));
+    const auto turn = dialog->addText(words("Degrees anticlockwise"), QString::number(turned));
+    dialog->ask([=] {
+        const glm::vec2 shift = glm::vec2(asking.tool.parseLength(east()), asking.tool.parseLength(north())) - middle;
+        const double degrees = parseQuantity(turn(), "") - turned;
+        asking.workspace.planner().apply(
+            words("Move"),
+            {[=](const auto& bench) { bench.addAndSelect(Arranger(bench.site).shift(bench.selected(), shift)); },
+             [=](const auto& bench) {
+                 bench.addAndSelect(degrees == 0 ? Edits() : Arranger(bench.site).turn(bench.selected(), degrees));
+             }});
+    });
+}
+
+void askForArray(const Asking& asking)
+{
+    const glm::vec2 pitch = usualPitch(asking.workspace.site(), asking.workspace.planner().selection());
+    FormDialog* dialog =
+        dialogAbout(asking, "Array %1", "Make the array",
+                    "The copies are fed and linked as the original is. A negative pitch goes west or south.");
+    const auto columns = dialog->addText(words("How many from west to east"), "2");
+    const auto rows = dialog->addText(words("How many from south to north"), "1");
+    const auto east = dialog->addText(words("Pitch eastwards"), asking.tool.lengthText(pitch.x));
+    const auto north = dialog->addText(words("Pitch northwards"), asking.tool.lengthText(pitch.y));
+    dialog->ask([=] {
+        const glm::ivec2 counts(parseInteger(columns(), 1, 10'000), parseInteger(rows(), 1, 10'000));
+        const glm::vec2 metres(asking.tool.parseLength(east()), asking.tool.parseLength(north()));
+        asking.workspace.planner().apply(
+            words("Array"), {[=](const auto& bench) {
+                const std::vector<std::string> originals = bench.selection;
+                bench.addAndSelect(Arranger(bench.site).array(bench.selected(), counts, metres));
+                bench.selection.insert(bench.selection.end(), originals.begin(), originals.end());
+            }});
+    });
+}
+
+void askForFigures(const Asking& asking)
+{
+    const EquipmentType type = asking.workspace.site().type(*asking.workspace.selection());
+    FormDialog* dialog = dialogAbout(asking, "Figures of %1", "Change",
+                                     "A figure needs its unit, as in 600 kW. What is grey holds now.");
+    std::vector<std::pair<FigureSchema, FormDialog::Reader>> fields;
+    std::vector schemas(figureSchemas(type.kind).begin(), figureSchemas(type.kind).end());
+    std::ranges::stable_partition(schemas, [&](const FigureSchema& schema) {
+        return schema.key == "rating" || schema.key == "capacity" || schema.key == "tdp";
+    });
+    for (const FigureSchema& schema : schemas) {
+        const Figure* now = type.figure(schema.key);
+        const std::string shown =
+            !now ? ""
+            : !now->word.empty()
+                ? now->word
+                : formatQuantity(now->number * (schema.isShare ? 100 : 1), schema.isShare ? "%" : schema.unit).joined();
+        fields.emplace_back(schema, dialog->addText(toQString(schema.title), {}, toQString(shown)));
+    }
+    const auto scope = dialog->addChoice(
+        words("For"), {{"set", words("The selection")}, {"all", words("Every %1").arg(toQString(type.name))}});
+    dialog->ask([=] {
+        Edit edit(scope(), {type.name});
+        for (const auto& [schema, reader] : fields)
+            if (!reader().empty()) {
+                parseFigure(reader(), schema);
+                edit.set(schema.key, reader());
+            }
+        if (edit == Edit(scope(), {type.name}))
+            throw Error("fill in what is to change");
+        asking.workspace.planner().apply(
+            words("Change figures"), {[edit](const auto& bench) {
+                bench.add({edit.verb() == "all" ? edit : Edit(edit).set("set", pathsOf(bench.site, bench.selected()))});
+            }});
+    });
+}
+
+void askForTags(const Asking& asking)
+{
+    const Slot& slot = asking.workspace.site().slot(*asking.workspace.selection());
+    const auto now = [&](const char* key) {
+        return slot.tags.contains(key) ? toQString(slot.tags.at(key)) : QString();
+    };
+    FormDialog* dialog =
+        dialogAbout(asking, "Tenant, status and dates of %1", "Change",
+                    "Dates make build phases. What is reserved counts against headroom in every phase.");
+    const std::map<std::string, FormDialog::Reader> fields{
+        {"tenant", dialog->addText(words("Tenant"), now("tenant"))},
+        {"status", dialog->addText(words("Status"), now("status"), "active, planned or reserved")},
+        {"from", dialog->addText(words("Built by"), now("from"), "2027-06-01")},
+        {"until", dialog->addText(words("Gone by"), now("until"))}};
+    dialog->ask([=] {
+        Edit edit("tag", {});
+        for (const auto& [key, reader] : fields) {
+            if ((key == "from" || key == "until") && !reader().empty())
+                parseTime(reader());
+            edit.set(key, reader());
+        }
+        asking.workspace.planner().apply(words("Tag"), {[edit](const auto& bench) {
+                                             bench.add({Edit(edit).set("tag", pathsOf(bench.site, bench.selected()))});
+                                         }});
+    });
+}
+
+void askForSwap(const Asking& asking)
+{
+    const EquipmentType old = asking.workspace.site().type(*asking.workspace.selection());
+    FormDialog* dialog = dialogAbout(asking, "Swap the type of %1", "Swap");
+    const auto choice = dialog->addChoice(words("New type"), typeChoices(asking.workspace, {old.kind}), old.name);
+    std::vector<std::pair<std::string, QString>> scopes{{"selection", words("The selection")},
+                                                        {"all", words("Every %1").arg(toQString(old.name))}};
+    // These have no place of their own, so only their type as a whole can change.
+    const bool isPart = old.kind == Kind::Gpu || old.kind == Kind::Link;
+    const auto scope = dialog->addChoice(words("For"), {scopes.begin() + (isPart ? 1 : 0), scopes.end()});
+    dialog->ask([=] {
+        const std::string next = listedType(asking.workspace, choice()).name;
+        asking.workspace.planner().apply(
+            words("Swap"), {[=, everywhere = scope() == "all"](const auto& bench) {
+                if (isPart) {
+                    for (auto& swap : bench.plan.swaps)
+                        swap.second = swap.second == old.name ? next : swap.second;
+                    bench.plan.swaps[old.name] = next;
+                    return;
+                }
+                std::vector<ObjectId> objects = everywhere ? std::vector<ObjectId>() : bench.selected();
+                std::ranges::copy_if(bench.site.objects(old.kind), std::back_inserter(objects), [&](ObjectId other) {
+                    return everywhere && bench.site.type(other).name == old.name;
+                });
+                bench.add({Edit("replace", pathsOf(bench.site, objects)).set("type", next)});
+            }});
+    });
+}
+
+void askForFilling(const Asking& asking)
+{
+    FormDialog* dialog = dialogAbout(asking, "Fill the racks of %1", "Fill");
+    const auto choice =
+        dialog->addChoice(words("With"), typeChoices(asking.workspace, {Kind::Server, Kind::Switch}), "dgx-h100");
+    const auto count = dialog->addText(words("In each, at most"), {}, words("as many as fit"));
+    const auto first = dialog->addText(words("From rack unit"), "1");
+    dialog->ask([=] {
+        const EquipmentType type = listedType(asking.workspace, choice());
+        const auto most = std::size_t(count().empty() ? 1000 : parseInteger(count(), 1, 1000));
+        asking.workspace.planner().apply(
+            words("Fill"), {[=, unit = int(parseInteger(first(), 1, 1000))](const auto& bench) {
+                Arranger arranger(bench.site);
+                for (const ObjectId chosen : bench.selected())
+                    for (const ObjectId rack :
+                         bench.site.under(bench.site.enclosing(chosen, Kind::Rack).value_or(chosen), Kind::Rack)
+                             .slice(bench.site.objects(Kind::Rack)))
+                        bench.add(arranger.mount(type, rack, unit, most));
+            }});
+    });
+}
+
+void askForUnderlay(const Asking& asking)
+{
+    chooseFilesToOpen(
+        asking.window, words("Trace over"), words("Drawings and pictures (*.dxf *.png *.jpg *.jpeg)"),
+        [asking](const QStringList& files) {
+            auto* dialog = new FormDialog(asking.window, words("Place the underlay"), words("Place"),
+                                          words("It is copied beside the plan."));
+            const auto scale =
+                dialog->addText(words("Length of one pixel or unit"), {}, words("a drawing's own, or such as 20 mm"));
+            const auto east = dialog->addText(words("South-west corner, east"), asking.tool.lengthText(0));
+            const auto north = dialog->addText(words("North"), asking.tool.lengthText(0));
+            dialog->ask([=, file = files.first().toStdString(),
+                         folder = asking.workspace.planner().state()->file.parent_path()] {
+                const auto given = scale().empty() ? std::nullopt : std::optional(parseQuantity(scale(), "m"));
+                const glm::vec2 corner(asking.tool.parseLength(east()), asking.tool.parseLength(north()));
+                asking.workspace.planner().apply(words("Underlay"), {[=](const auto& bench) {
+                                                     std::string note;
+                                                     const double metres = underlayScale(file, given, note);
+                                                     bench.plan.underlay = {copyUnderlay(file, folder), metres, corner};
+                                                 }});
+            });
+        });
+}
+
+} // namespace rhodes

@@ -1,0 +1,25 @@
+#pragma once
+
+class QWidget;
+
+namespace rhodes {
+
+class EditTool;
+class Workspace;
+
+struct Asking {
+    Workspace& workspace;
+    EditTool& tool;
+    QWidget* window = nullptr;
+};
+
+// Each asks for what one edit of the open plan needs, and then makes it. All but the last need a selection.
+void askForPosition(const Asking& asking);
+void askForArray(const Asking& asking);
+void askForFigures(const Asking& asking);
+void askForTags(const Asking& asking);
+void askForSwap(const Asking& asking);
+void askForFilling(const Asking& asking);
+void askForUnderlay(const Asking& asking);
+
+} // namespace rhodes

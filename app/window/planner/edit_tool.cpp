@@ -1,0 +1,348 @@
+#include "app/window/planner/edit_tool.h"
+
+#include "app/drawing/style.h"
+#include "app/window/parts/wording.h"
+#include "app/workspace/workspace.h"
+#include "twin/core/text.h"
+#include "twin/core/units.h"
+#include "twin/planning/arranging.h"
+#include "twin/planning/connecting.h"
+#include "twin/site/expansion/layout.h"
+
+#include <QSettings>
+
+namespace rhodes {
+namespace {
+
+constexpr float metresPerFoot = 0.3048F;
+
+glm::vec3 sizeOf(const EquipmentType& type)
+{
+    return standingSize(type.kind, {type.findNumber("width").value_or(0), type.findNumber("depth").value_or(0),
+                                    type.findNumber("height").value_or(0)});
+}
+
+bool isMountable(const EquipmentType& type)
+{
+    const bool isSmall =
+        (type.kind == Kind::Cdu || type.kind == Kind::Pdu || type.kind == Kind::Ups) && sizeOf(type).z < 1;
+    return isSmall || type.kind == Kind::Server || type.kind == Kind::Switch || type.kind == Kind::Manifold ||
+           type.kind == Kind::Door;
+}
+
+/// The object itself, or what holds it and stands on a floor.
+ObjectId standingOf(const Site& site, ObjectId object)
+{
+    while (!isPlace(site.kind(site.parent(object))))
+        object = site.parent(object);
+    return object;
+}
+
+} // namespace
+
+render::Trace outlineTrace(const Box& box, const QColor& colour, bool dashed)
+{
+    render::Trace trace{.colour = render::rgb(colour.rgb() & 0xFFFFFFU), .dashed = dashed};
+    const auto corners = cornersOnFloor(box);
+    for (std::size_t corner = 0; corner <= corners.size(); ++corner)
+        trace.points.emplace_back(corners[corner % corners.size()], box.base.z + std::min(box.size.z, 3.0F));
+    return trace;
+}
+
+void connectSelection(const PlanDocument::Bench& bench)
+{
+    bench.add(connectToNearest(bench.site, bench.selected()));
+}
+
+EditTool::EditTool(Workspace& workspace, QObject* parent)
+    : QObject(parent), m_workspace(workspace), m_planner(workspace.planner()),
+      m_usesFeet(QSettings().value("usesFeet").toBool())
+{
+    connect(&m_planner, &Planner::selectionChanged, this, &EditTool::changed);
+    connect(&workspace, &Workspace::opened, this, [this] { use(Mode::Select); });
+    connect(&workspace, &Workspace::siteChanged, this, [this] {
+        m_marks.clear();
+        m_pressed.reset();
+        m_isDragging = false;
+        Q_EMIT changed();
+    });
+}
+
+void EditTool::use(Mode mode, const std::string& typeName)
+{
+    m_mode = mode;
+    m_type = typeName.empty() ? EquipmentType()
+                              : *std::ranges::find(*m_planner.state()->catalogue, typeName, &EquipmentType::name);
+    m_pressed.reset();
+    m_pointer.reset();
+    m_isDragging = false;
+    Q_EMIT changed();
+}
+
+bool EditTool::holdsSelection(const Pointer& pointer) const
+{
+    return std::ranges::any_of(m_planner.selection(), [&](ObjectId chosen) {
+        return chosen != rootObject && standingOf(m_workspace.site(), chosen) == chosen &&
+               std::ranges::any_of(pointer.hits,
+                                   [&](ObjectId hit) { return m_workspace.site().contains(chosen, hit); });
+    });
+}
+
+bool EditTool::wants(const Pointer& pointer) const
+{
+    return m_planner.state() &&
+           (m_mode != Mode::Select || pointer.modifiers.testFlag(Qt::ControlModifier) || holdsSelection(pointer));
+}
+
+void EditTool::press(const Pointer& pointer)
+{
+    m_pressed = m_pointer = pointer;
+    m_isDragging = false;
+}
+
+void EditTool::move(const Pointer& pointer)
+{
+    m_pointer = pointer;
+    if (m_pressed && !m_isDragging && glm::distance(pointer.at, m_pressed->at) > pointer.slackMetres / 2) {
+        const Site& site = m_workspace.site();
+        const auto& hits = m_pressed->hits;
+        m_isDragging = true;
+        const bool mayCarry =
+            m_mode == Mode::Select && !m_pressed->modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);
+        if (mayCarry && !holdsSelection(*m_pressed) && !hits.empty() && !isPlace(site.kind(hits.front())))
+            m_planner.select({hits.front()});
+        m_carries = mayCarry && holdsSelection(*m_pressed);
+        m_neighbours.clear();
+        const std::vector<ObjectId> chosen = m_planner.selection();
+        for (const auto& [object, box] : m_carries ? footprintsOf(site) : std::vector<Footprint>())
+            if (!isRun(site.kind(object)) && std::ranges::none_of(chosen, [&, other = object](ObjectId own) {
+                    return site.contains(own, other) || site.contains(other, own);
+                }))
+                m_neighbours.push_back(box.bounds());
+    }
+    if (m_isDragging || m_mode == Mode::Place)
+        Q_EMIT changed();
+}
+
+glm::vec2 EditTool::onGrid(glm::vec2 point) const
+{
+    return m_pointer && m_pointer->modifiers.testFlag(Qt::AltModifier)
+               ? point
+               : glm::round(point / gridMetres()) * gridMetres();
+}
+
+/// By whole steps of the grid, unless an edge comes near a neighbour's.
+glm::vec2 EditTool::shiftOfDrag() const
+{
+    const glm::vec2 free = m_pointer->at - m_pressed->at;
+    const std::vector<ObjectId> chosen = m_planner.selection();
+    glm::vec2 shift = onGrid(free);
+    if (chosen.empty() || m_pointer->modifiers.testFlag(Qt::AltModifier))
+        return shift;
+    const Bounds own = boundsOf(m_workspace.site(), chosen);
+    const glm::vec2 low = glm::vec2(own.low) + free;
+    const glm::vec2 high = glm::vec2(own.high) + free;
+    glm::vec2 nearest(m_pointer->slackMetres);
+    for (const Bounds& other : m_neighbours) {
+        if (constexpr float reachMetres = 3; glm::any(glm::greaterThan(
+                glm::max(glm::vec2(other.low) - high, low - glm::vec2(other.high)), glm::vec2(reachMetres))))
+            continue;
+        for (const int axis : {0, 1})
+            for (const float gap : {other.low[axis] - low[axis], other.high[axis] - high[axis],
+                                    other.low[axis] - high[axis], other.high[axis] - low[axis]})
+                if (std::abs(gap) < nearest[axis]) {
+                    nearest[axis] = std::abs(gap);
+                    shift[axis] = free[axis] + gap;
+                }
+    }
+    return shift;
+}
+
+/// Of an area, a line, or a band to select with.
+Box EditTool::drawnBox() const
+{
+    const glm::vec2 from = onGrid(m_pressed->at);
+    glm::vec2 reach = onGrid(m_pointer->at) - from;
+    if (m_mode != Mode::Line)
+        return {{from + reach / 2.0F, 0}, {glm::abs(reach), 0}};
+    const bool runsNorth = std::abs(reach.y) > std::abs(reach.x);
+    reach[runsNorth ? 0 : 1] = 0;
+    return {{from + reach / 2.0F, m_type.kind == Kind::Loop ? -0.6F : 0},
+            {glm::length(reach), 0, 0},
+            axisAt(runsNorth ? 90 : 0)};
+}
+
+void EditTool::addOnFloor(const Box& box)
+{
+    m_planner.apply(
+        tr("Add %1").arg(toQString(m_type.title)),
+        {[type = m_type, box](const auto& bench) { bench.addAndSelect({Arranger(bench.site).add(type, box)}); },
+         connectSelection});
+}
+
+void EditTool::put(const std::string& typeName, const Pointer& pointer, int unit)
+{
+    const Site& site = m_workspace.site();
+    if (typeName != m_type.name)
+        use(Mode::Select, typeName);
+    const auto rack = pointer.hits.empty() ? std::nullopt : site.enclosing(pointer.hits.front(), Kind::Rack);
+    if (!isMountable(m_type))
+        return addOnFloor({{onGrid(pointer.at), 0}});
+    if (!rack)
+        return Q_EMIT m_workspace.failed(tr("%1 goes in a rack, so put it on one").arg(toQString(m_type.title)));
+    m_planner.apply(tr("Mount %1").arg(toQString(m_type.title)),
+                    {[type = m_type, path = site.path(*rack), unit](const auto& bench) {
+                         bench.addAndSelect(Arranger(bench.site).mount(type, bench.site.resolve(path), unit, 1));
+                     },
+                     connectSelection});
+}
+
+void EditTool::click(const Pointer& pointer)
+{
+    const Site& site = m_workspace.site();
+    std::vector<ObjectId> chosen = m_planner.selection();
+    if (m_mode == Mode::Place)
+        return put(m_type.name, pointer);
+    if (m_mode == Mode::Feed) {
+        // A busway hangs over the racks, so it is looked for among all that lies under the pointer.
+        const auto source = std::ranges::find_if(pointer.hits, [&](ObjectId hit) {
+            return site.kind(hit) >= Kind::Manifold || site.kind(hit) == Kind::Switch;
+        });
+        if (source == pointer.hits.end())
+            return Q_EMIT m_workspace.failed(tr("click a busway, a transformer, a CDU, a loop, a switch or the like"));
+        m_planner.apply(tr("Connect"), {[path = site.path(*source),
+                                         keeps = pointer.modifiers.testFlag(Qt::ShiftModifier)](const auto& bench) {
+                            bench.add(connectTo(bench.site, bench.selected(), bench.site.resolve(path), keeps));
+                        }});
+        return use(Mode::Select);
+    }
+    if (pointer.modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier)) {
+        if (!pointer.hits.empty() && std::erase(chosen, standingOf(site, pointer.hits.front())) == 0)
+            chosen.push_back(standingOf(site, pointer.hits.front()));
+        return m_planner.select(chosen);
+    }
+    // Another click at one spot takes the next thing there.
+    const auto last = chosen.size() == 1 ? std::ranges::find(pointer.hits, chosen.front()) : pointer.hits.end();
+    const auto next = last == pointer.hits.end() || last + 1 == pointer.hits.end() ? pointer.hits.begin() : last + 1;
+    m_planner.select(pointer.hits.empty() ? std::vector<ObjectId>() : std::vector{*next});
+}
+
+void EditTool::selectWithin(const Box& band, bool keepsOthers)
+{
+    const Site& site = m_workspace.site();
+    std::vector<ObjectId> chosen = keepsOthers ? m_planner.selection() : std::vector<ObjectId>();
+    ObjectId coveredUntil;
+    for (const auto& [object, box] : footprintsOf(site))
+        if (object >= coveredUntil &&
+            std::ranges::all_of(cornersOnFloor(box), [&](glm::vec2 corner) { return covers(band, corner); })) {
+            chosen.push_back(object);
+            coveredUntil = site.subtreeEnd(object);
+        }
+    m_planner.select(chosen);
+}
+
+void EditTool::release(const Pointer& pointer)
+{
+    if (!m_pressed)
+        return;
+    move(pointer);
+    const Box drawn = drawnBox();
+    const glm::vec2 shift = m_carries && m_isDragging ? shiftOfDrag() : glm::vec2(0);
+    const bool wasDragging = std::exchange(m_isDragging, false);
+    m_pressed.reset();
+    if (m_mode == Mode::Area || m_mode == Mode::Line) {
+        if (drawn.size.x > 0 && (m_mode == Mode::Line || drawn.size.y > 0)) {
+            addOnFloor(drawn);
+            use(Mode::Select);
+        }
+    } else if (!wasDragging || m_mode != Mode::Select) {
+        click(pointer);
+    } else if (!m_carries) {
+        selectWithin(drawn, pointer.modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier));
+    } else if (glm::length(shift) > 1e-3F) {
+        m_planner.apply(tr("Move"), {[shift](const auto& bench) {
+                            bench.addAndSelect(Arranger(bench.site).shift(bench.selected(), shift));
+                        }});
+    }
+    Q_EMIT changed();
+}
+
+void EditTool::setUsesFeet(bool usesFeet)
+{
+    QSettings().setValue("usesFeet", m_usesFeet = usesFeet);
+    Q_EMIT changed();
+}
+
+QString EditTool::lengthText(float metres) const
+{
+    return QString::number(std::round((m_usesFeet ? metres / metresPerFoot : metres) * 1000) / 1000 + 0.0, 'g', 7) +
+           (m_usesFeet ? " ft" : " m");
+}
+
+float EditTool::parseLength(const std::string& text) const
+{
+    const auto bare = parseNumber(text);
+    return float(bare ? *bare * (m_usesFeet ? metresPerFoot : 1) : parseQuantity(text, "m"));
+}
+
+QString EditTool::hint() const
+{
+    if (m_isDragging && m_carries && m_mode == Mode::Select)
+        return tr("%1 east, %2 north. Alt moves freely.").arg(lengthText(shiftOfDrag().x), lengthText(shiftOfDrag().y));
+    if (m_isDragging && m_mode != Mode::Place)
+        return m_mode == Mode::Line ? lengthText(drawnBox().size.x)
+                                    : lengthText(drawnBox().size.x) + " × " + lengthText(drawnBox().size.y);
+    const QString title = toQString(m_type.title);
+    switch (m_mode) {
+    case Mode::Place:
+        return tr("%1: click where it goes. Esc ends.").arg(title);
+    case Mode::Area:
+        return tr("%1: drag from corner to corner.").arg(title);
+    case Mode::Line:
+        return tr("%1: drag from end to end.").arg(title);
+    case Mode::Feed:
+        return tr("Click the selection's source. Shift keeps its other feeds.");
+    case Mode::Select:
+        break;
+    }
+    const std::size_t count = m_planner.selection().size();
+    return count > 1 ? tr("%1 selected").arg(toQString(withThousands(std::int64_t(count))))
+                     : tr("Drag to move or to select many. Click again for what lies beneath.");
+}
+
+void EditTool::setMarks(const std::string& group, std::vector<render::Trace> marks)
+{
+    m_marks[group] = std::move(marks);
+    Q_EMIT changed();
+}
+
+std::vector<render::Trace> EditTool::sketch() const
+{
+    constexpr std::size_t mostOutlines = 2000;
+    const PlanState* state = m_planner.state();
+    std::vector<render::Trace> traces;
+    if (!state)
+        return traces;
+    const Site& site = *state->site;
+    for (const auto& [group, marks] : m_marks)
+        traces.insert(traces.end(), marks.begin(),
+                      marks.begin() + std::min<std::ptrdiff_t>(std::ssize(marks), mostOutlines));
+    std::set<ObjectId> faulty;
+    for (const Violation& violation : state->report.violations)
+        if (faulty.size() < mostOutlines && violation.object != rootObject &&
+            faulty.insert(standingOf(site, violation.object)).second)
+            traces.push_back(outlineTrace(site.box(standingOf(site, violation.object)), ink::critical));
+    const bool carries = m_isDragging && m_carries && m_mode == Mode::Select;
+    const Box shift{{carries ? shiftOfDrag() : glm::vec2(0), 0}};
+    const std::vector<ObjectId> chosen = m_planner.selection();
+    for (const ObjectId object : std::span(chosen).first(std::min(chosen.size(), mostOutlines)))
+        if (object != rootObject)
+            traces.push_back(outlineTrace(shift.toOuter(site.box(standingOf(site, object))), ink::accent, carries));
+    if (m_mode == Mode::Place && m_pointer && !isMountable(m_type))
+        traces.push_back(outlineTrace({{onGrid(m_pointer->at), 0}, sizeOf(m_type)}, ink::accent, true));
+    else if (m_isDragging && !carries)
+        traces.push_back(outlineTrace(drawnBox(), ink::accent, true));
+    return traces;
+}
+
+} // namespace rhodes

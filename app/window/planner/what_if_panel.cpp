@@ -1,0 +1,112 @@
+#include "app/window/planner/what_if_panel.h"
+
+#include "app/window/parts/object_rows.h"
+#include "app/window/parts/wording.h"
+#include "app/workspace/operations.h"
+#include "twin/core/text.h"
+#include "twin/planning/arranging.h"
+#include "twin/planning/levels.h"
+
+namespace rhodes {
+
+WhatIfPanel::WhatIfPanel(Workspace& workspace) : ListPanel(workspace, tr("What if"))
+{
+    const auto chosen = [&workspace] { return pathsOf(workspace.site(), workspace.planner().selection()); };
+    addButton(tr("Sweep"), tr("Sweep every single failure"), [this] { sweep(); });
+    addButton(tr("Fail"), tr("Fail the selection"), [=, this] { setPaths(&PlanLens::failed, chosen()); });
+    addButton(tr("Take out"), tr("Take the selection out for maintenance"),
+              [=, this] { setPaths(&PlanLens::out, chosen()); });
+    addButton(tr("Restore"), tr("Restore all that is failed or out"), [&workspace] {
+        if (const PlanState* state = workspace.planner().state())
+            workspace.planner().setLens({state->lens.date, state->lens.recording});
+    });
+    connect(&workspace.planner(), &Planner::changed, this, &WhatIfPanel::refreshNow);
+}
+
+void WhatIfPanel::setPaths(std::vector<std::string> PlanLens::* list, std::vector<std::string> paths)
+{
+    const PlanState* state = workspace().planner().state();
+    if (!state || paths.empty())
+        return Q_EMIT workspace().failed(tr("select something first"));
+    PlanLens lens = state->lens;
+    lens.*list = std::move(paths);
+    if (list == &PlanLens::out)
+        m_sweep.reset();
+    workspace().planner().setLens(lens);
+}
+
+void WhatIfPanel::sweep()
+{
+    const PlanState* state = workspace().planner().state();
+    if (!state)
+        return;
+    Operations& operations = workspace().operations();
+    operations.cancel(m_sweeping);
+    m_sweeping = operations.start(tr("Failing each thing in turn"),
+                                  [this, site = state->site, paths = state->lens.out](const Progress& progress) {
+                                      constexpr std::size_t mostListed = 60;
+                                      const std::vector<WhatIfCase> cases =
+                                          WhatIf(site, thoseAt(*site, paths)).failEach(equipmentKinds, progress);
+                                      Sweep result{site, cases.size()};
+                                      for (const auto& [example, count] : groupFailures(*site, cases))
+                                          if (result.worst.size() < mostListed)
+                                              result.worst.emplace_back(*example, count);
+                                      return [this, result] {
+                                          m_sweep = result;
+                                          refreshNow();
+                                      };
+                                  });
+}
+
+void WhatIfPanel::addOutcome(std::vector<Row>& rows, const WhatIfCase& outcome) const
+{
+    constexpr std::size_t mostListed = 12;
+    const auto addObjects = [&](const QString& title, std::span<const ObjectId> objects) {
+        if (!objects.empty())
+            rows.push_back(headingRow(title, toQString(withThousands(std::ssize(objects)))));
+        for (const ObjectId object : objects.first(std::min(objects.size(), mostListed)))
+            rows.emplace_back(objectRow(workspace(), object)).text = shortPathOf(workspace().site(), object);
+    };
+    addObjects(tr("Failed"), outcome.failed);
+    for (const auto& [title, gpus] :
+         {std::pair(tr("GPUs lost"), outcome.gpusLost), {tr("GPUs degraded"), outcome.gpusDegraded}})
+        rows.push_back({.form = Row::Form::Reading, .text = title, .value = toQString(withThousands(gpus))});
+    addObjects(tr("Overloaded next"), outcome.overloaded);
+}
+
+void WhatIfPanel::refresh()
+{
+    const PlanState* state = workspace().planner().state();
+    if (!state)
+        return;
+    std::vector<Row> rows;
+    for (const std::string& path : state->lens.out)
+        rows.push_back(noteRow(tr("Out for maintenance: %1").arg(toQString(path))));
+    if (state->outcome)
+        addOutcome(rows, *state->outcome);
+    if (!m_sweep || m_sweep->site->objectCount() != state->site->objectCount() ||
+        (!state->lens.date && m_sweep->site != state->site)) {
+        rows.push_back(noteRow(tr("Fail the selection to see what is lost once batteries are spent, or sweep every "
+                                  "single failure to rank them.")));
+        return setRows(std::move(rows));
+    }
+    rows.push_back(headingRow(tr("Single points of failure"),
+                              tr("of %1 tried").arg(toQString(withThousands(std::int64_t(m_sweep->caseCount))))));
+    rows.emplace_back(columnsRow({}, {tr("Alike"), tr("GPUs lost"), tr("Degraded")}, 62)).isCurrent = false;
+    for (const auto& [example, count] : m_sweep->worst) {
+        const ObjectId object = example.failed.front();
+        Row& row = rows.emplace_back(
+            columnsRow(shortPathOf(*state->site, object, 2),
+                       {toQString(withThousands(std::int64_t(count))), toQString(withThousands(example.gpusLost)),
+                        toQString(withThousands(example.gpusDegraded))},
+                       62));
+        row.object = object;
+        row.tip = pathOf(*state->site, object);
+        row.activate = [this, path = state->site->path(object)] {
+            QMetaObject::invokeMethod(this, [=, this] { setPaths(&PlanLens::failed, {path}); }, Qt::QueuedConnection);
+        };
+    }
+    setRows(std::move(rows));
+}
+
+} // namespace rhodes

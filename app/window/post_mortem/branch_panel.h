@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/window/parts/list_panel.h"
+#include "twin/simulator/branch.h"
+
+namespace rhodes {
+
+/// Runs the simulator from the moment on show with something changed, and sets the result beside what happened.
+class BranchPanel : public ListPanel {
+    Q_OBJECT
+public:
+    explicit BranchPanel(Workspace& workspace);
+
+private:
+    struct Outcome {
+        SitePtr site;
+        TimeRange during;
+        QStringList changes;
+        BranchComparison comparison;
+    };
+
+    void refresh() override;
+    void askForChanges();
+    void run(TimeRange during, const BranchChanges& changes, const QStringList& words);
+
+    QAction* m_branch;
+    QAction* m_close;
+    int m_running = 0;
+    std::optional<Outcome> m_outcome;
+};
+
+} // namespace rhodes

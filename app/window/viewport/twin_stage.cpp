@@ -1,0 +1,57 @@
+#include "app/window/viewport/twin_stage.h"
+
+#include "app/window/parts/widgets.h"
+#include "app/window/parts/wording.h"
+#include "app/window/viewport/stage.h"
+#include "app/workspace/counterpart.h"
+#include "app/workspace/workspace.h"
+
+namespace rhodes {
+
+TwinStage::TwinStage(Workspace& leader, Stage& leadingStage)
+    : m_leader(leader), m_leadingStage(leadingStage), m_caption(plainLabel({}, "counterpart")),
+      m_absence(plainLabel({}, "secondary"))
+{
+    m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_absence->setAlignment(Qt::AlignCenter);
+    m_absence->setWordWrap(true);
+    auto* layout = boxLayout<QVBoxLayout>(this);
+    layout->addWidget(m_caption);
+    layout->addWidget(m_absence, 1);
+    connect(&leader.counterpart(), &Counterpart::changed, this, &TwinStage::replaceStage);
+    connect(&leader.clock(), &Clock::timeChanged, this, &TwinStage::showTime);
+    hide();
+}
+
+void TwinStage::replaceStage()
+{
+    delete std::exchange(m_stage, nullptr);
+    Workspace* follower = m_leader.counterpart().workspace();
+    setVisible(follower != nullptr);
+    if (!follower)
+        return;
+    m_stage = new Stage(*follower);
+    m_stage->setObjectName("twinStage");
+    m_stage->setChoices(m_leadingStage.choices());
+    static_cast<QBoxLayout*>(layout())->addWidget(m_stage, 1);
+    for (const auto& [from, to] : {std::pair(&m_leadingStage, m_stage), {m_stage, &m_leadingStage}})
+        connect(&from->navigator(), &Navigator::moved, to, [from = from, to = to] { to->lookAs(*from); });
+    connect(&m_leadingStage, &Stage::choicesChanged, m_stage,
+            [this] { m_stage->setChoices(m_leadingStage.choices()); });
+    m_stage->lookAs(m_leadingStage);
+    m_caption->setText(toQString(follower->source().caption));
+    m_absence->setText(tr("The branch runs from %1 to %2.")
+                           .arg(timeLabel(m_leader.clock(), follower->clock().extent().first),
+                                timeLabel(m_leader.clock(), follower->clock().extent().last)));
+    showTime();
+}
+
+void TwinStage::showTime()
+{
+    if (!m_stage)
+        return;
+    m_stage->setVisible(m_leader.counterpart().keepsUp());
+    m_absence->setVisible(m_stage->isHidden());
+}
+
+} // namespace rhodes

@@ -1,0 +1,114 @@
+#include "importers/exports/writers.h"
+
+#include "twin/core/csv.h"
+#include "twin/core/text.h"
+#include "twin/planning/floor.h"
+
+#include <QString>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <xlsxwriter.h>
+
+namespace rhodes {
+namespace {
+
+void requireWritten(lxw_error error)
+{
+    if (error != LXW_NO_ERROR)
+        throw Error(fmt::format("cannot write the workbook: {}", lxw_strerror(error)));
+}
+
+void addSheet(lxw_workbook* book, lxw_format* bold, const SitePtr& site, const SiteTable& table,
+              const Progress& progress)
+{
+    lxw_worksheet* sheet = workbook_add_worksheet(book, table.name.c_str());
+    if (!sheet)
+        requireWritten(LXW_ERROR_CREATING_TMPFILE);
+    worksheet_freeze_panes(sheet, 1, 0);
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        const bool isLong = std::ranges::count(std::array{"path", "rack", "from", "to", "title", "fed by", "cooled by",
+                                                          "power", "coolant"},
+                                               table.columns[column]) > 0;
+        worksheet_set_column(sheet, lxw_col_t(column), lxw_col_t(column), isLong ? 44 : 15, nullptr);
+        requireWritten(worksheet_write_string(sheet, 0, lxw_col_t(column), table.columns[column].c_str(), bold));
+    }
+    lxw_row_t row = 0;
+    table.fill(site, [&](std::span<const SiteTable::Cell> cells) {
+        progress.advance(0);
+        if (++row == LXW_ROW_MAX)
+            throw Error(fmt::format(
+                "the {} table has more than the {} rows of a sheet; export it as CSV, or choose another --table",
+                table.name, withThousands(LXW_ROW_MAX)));
+        for (lxw_col_t column = 0; const SiteTable::Cell& cell : cells) {
+            const auto* text = std::get_if<std::string>(&cell);
+            requireWritten(text ? worksheet_write_string(sheet, row, column, text->c_str(), nullptr)
+                                : worksheet_write_number(sheet, row, column, std::get<double>(cell), nullptr));
+            ++column;
+        }
+    });
+}
+
+/// Early DXF is ASCII, and reads %% and a backslash as codes.
+std::string drawingText(const std::string& text)
+{
+    std::string escaped;
+    for (const QChar letter : QString::fromStdString(text))
+        escaped += letter.unicode() < 127 && letter != '%' && letter != '\\' && letter != '^'
+                       ? std::string(1, letter.toLatin1())
+                       : fmt::format("\\U+{:04X}", int(letter.unicode()));
+    return escaped;
+}
+
+} // namespace
+
+void writeCsv(const SitePtr& site, const SiteTable& table, OutputFile& file, const Progress& progress)
+{
+    std::string text = fmt::format("{}\n", fmt::join(table.columns, ","));
+    table.fill(site, [&](std::span<const SiteTable::Cell> cells) {
+        progress.advance(0);
+        for (const SiteTable::Cell& cell : cells)
+            text.append(std::holds_alternative<double>(cell) ? fmt::format("{:.12g}", std::get<double>(cell))
+                                                             : csvCell(std::get<std::string>(cell))) += ',';
+        text.back() = '\n';
+    });
+    file.write(text);
+}
+
+void writeWorkbook(const SitePtr& site, std::span<const SiteTable> tables, OutputFile& file, const Progress& progress)
+{
+    lxw_workbook_options options{.constant_memory = LXW_TRUE};
+    std::unique_ptr<lxw_workbook, decltype(&workbook_close)> book(
+        workbook_new_opt(file.temporaryPath().c_str(), &options), workbook_close);
+    lxw_format* bold = workbook_add_format(book.get());
+    format_set_bold(bold);
+    for (const SiteTable& table : tables)
+        addSheet(book.get(), bold, site, table, progress);
+    requireWritten(workbook_close(book.release()));
+}
+
+void writeFloorPlan(const Site& site, OutputFile& file)
+{
+    std::string text =
+        "0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1009\n9\n$INSUNITS\n70\n6\n0\nENDSEC\n0\nSECTION\n2\nENTITIES\n";
+    for (const auto& [object, box] : footprintsOf(site)) {
+        const Kind kind = site.kind(object);
+        if (kind == Kind::Row)
+            continue;
+        text += fmt::format("0\nPOLYLINE\n8\n{}\n66\n1\n10\n0\n20\n0\n70\n1\n", kindName(kind));
+        for (const glm::vec2 corner : cornersOnFloor(box))
+            text += fmt::format("0\nVERTEX\n8\n{}\n10\n{:.4f}\n20\n{:.4f}\n", kindName(kind), corner.x, corner.y);
+        text += "0\nSEQEND\n";
+        if (isRun(kind))
+            continue;
+        const float height = std::min(std::min(box.size.x, box.size.y) / 4,
+                                      std::max(box.size.x, box.size.y) / float(site.name(object).size() + 2));
+        text += fmt::format("0\nTEXT\n8\nnames\n10\n{0:.4f}\n20\n{1:.4f}\n11\n{0:.4f}\n21\n{1:.4f}\n40\n{2:.3f}\n50\n{"
+                            "3:g}\n72\n4\n1\n{4}\n",
+                            box.base.x, box.base.y, std::min(height, 1.5F),
+                            std::fmod(box.degrees() + (box.size.y > box.size.x ? 90 : 0), 180),
+                            drawingText(site.name(object)));
+    }
+    file.write(text + "0\nENDSEC\n0\nEOF\n");
+}
+
+} // namespace rhodes

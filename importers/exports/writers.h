@@ -1,0 +1,18 @@
+#pragma once
+
+#include "importers/exports/site_tables.h"
+#include "twin/core/files.h"
+#include "twin/core/progress.h"
+
+namespace rhodes {
+
+// Each writes into the file, and leaves the commit to its caller. They throw Error.
+
+void writeCsv(const SitePtr& site, const SiteTable& table, OutputFile& file, const Progress& progress = {});
+/// A sheet for each table.
+void writeWorkbook(const SitePtr& site, std::span<const SiteTable> tables, OutputFile& file,
+                   const Progress& progress = {});
+/// In metres, with a layer for each kind and one for names.
+void writeFloorPlan(const Site& site, OutputFile& file);
+
+} // namespace rhodes

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "importers/feeds/access.h"
+#include "importers/inventory/lists.h"
+#include "twin/core/files.h"
+#include "twin/core/progress.h"
+
+namespace rhodes {
+
+struct ImportRequest {
+    std::vector<std::string>
+        sources; ///< Files, folders of them, and NetBox URLs. Where they disagree, the earlier holds.
+    FieldMap map;
+    std::string sheet;
+    std::vector<std::string> buildings; ///< Empty for all.
+    std::optional<double> metresEach;   ///< Of an underlay's unit or pixel.
+    Access access;
+    std::filesystem::path output;
+    Replace replace = Replace::No;
+};
+
+/// A site file made from other people's inventories, which is known to open. Calls throw Error.
+class SiteImport {
+public:
+    /// It writes nothing. An output that is an earlier import is updated, and keeps all above its inventory.
+    explicit SiteImport(ImportRequest request, const Progress& progress = {});
+
+    const SitePtr& site() const { return m_site; }
+    /// What came in, what conflicted, and what could not be used.
+    const std::vector<std::string>& summary() const { return m_summary; }
+    /// An underlay is copied beside the site file.
+    void save() const;
+
+private:
+    Inventory gather(const Progress& progress);
+    std::string underlayLine();
+
+    ImportRequest m_request;
+    std::vector<std::filesystem::path> m_files;
+    std::filesystem::path m_underlay;
+    std::string m_text;
+    SitePtr m_site;
+    std::vector<std::string> m_summary;
+};
+
+/// With the token of RHODES_NETBOX_TOKEN, where that is set.
+Access netBoxAccess();
+
+/// A DXF drawing or a picture, by its name.
+bool isUnderlay(const std::filesystem::path& file);
+/// The size of its unit or pixel: the one given, else a drawing's own. `note` is told of anything odd. Throws Error.
+double underlayScale(const std::filesystem::path& file, std::optional<double> given, std::string& note);
+/// Gives the name of its copy, or its own where it lies in that folder. Throws Error where another file has that name.
+std::string copyUnderlay(const std::filesystem::path& file, const std::filesystem::path& folder);
+
+} // namespace rhodes

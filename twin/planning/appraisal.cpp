@@ -1,0 +1,147 @@
+#include "twin/planning/appraisal.h"
+
+#include "twin/planning/bill.h"
+#include "twin/planning/study.h"
+#include "twin/simulator/run.h"
+
+#include <glm/geometric.hpp>
+
+#include <numeric>
+#include <thread>
+
+namespace rhodes {
+namespace {
+
+constexpr std::uint32_t sampleDays = 12;
+
+double sumOver(const Site& site, Kind kind, const std::function<double(const EquipmentType&)>& figure)
+{
+    std::vector<std::uint32_t> counts(site.data().types.size());
+    for (const ObjectId object : site.objects(kind))
+        ++counts[site.slot(object).type];
+    double sum = 0;
+    for (std::size_t type = 0; type < counts.size(); ++type)
+        sum += counts[type] > 0 ? counts[type] * figure(site.data().types[type]) : 0;
+    return sum;
+}
+
+/// Site batteries count only where they can give the whole load. UPSs and rack batteries carry the IT alone.
+double rideThroughSeconds(const Site& site, const CapacityReport& report)
+{
+    const double batteryW = sumOver(site, Kind::Battery, [](const auto& type) { return type.number("rating"); });
+    const double batteryJ = sumOver(
+        site, Kind::Battery, [](const auto& type) { return type.number("energy") * type.number("standing_charge"); });
+    double itJ = 0;
+    for (const Kind kind : {Kind::Ups, Kind::Rack})
+        itJ += sumOver(site, kind,
+                       [](const auto& type) { return type.findNumber("rating").value_or(0) * type.number("runtime"); });
+    return (batteryW >= report.facilityW ? batteryJ / report.facilityW : 0) + itJ / report.itW;
+}
+
+std::vector<RunSummary> sampleYear(const SitePtr& site, const Progress& progress)
+{
+    using namespace std::chrono;
+    const auto make = [&](std::uint32_t run) {
+        return Simulator(site, {},
+                         {.start = Time(sys_days(2025y / month(run + 1) / 15d)), .step = 1h, .seed = run + 1});
+    };
+    return runMany(make, sampleDays, 24h, std::min(sampleDays, std::thread::hardware_concurrency()), progress);
+}
+
+bool isSame(const Site& first, ObjectId one, const Site& second, ObjectId other)
+{
+    const EquipmentType& a = first.type(one);
+    const EquipmentType& b = second.type(other);
+    const auto sameFigure = [](const Figure& x, const Figure& y) {
+        return x.key == y.key && x.number == y.number && x.word == y.word;
+    };
+    return a.name == b.name && std::ranges::equal(a.figures, b.figures, sameFigure);
+}
+
+class Comparer {
+public:
+    Comparer(const Site& first, const Site& second) : m_first(first), m_second(second)
+    {
+        comparePlaces(rootObject, rootObject);
+    }
+
+    std::vector<Difference> found;
+
+private:
+    bool haveSameParts(ObjectId one, ObjectId other)
+    {
+        const std::uint32_t count = m_first.subtreeEnd(one).index - one.index;
+        const auto [known, isNew] = m_sameParts.try_emplace({m_first.slotIndex(one), m_second.slotIndex(other)},
+                                                            count == m_second.subtreeEnd(other).index - other.index);
+        for (std::uint32_t part = 0; isNew && known->second && part < count; ++part)
+            known->second = isSame(m_first, {one.index + part}, m_second, {other.index + part});
+        return known->second;
+    }
+
+    void comparePlaces(ObjectId one, ObjectId other)
+    {
+        std::map<std::string_view, ObjectId> unmatched;
+        for (const ObjectId child : m_first.children(one))
+            unmatched.emplace(m_first.name(child), child);
+        for (const ObjectId child : m_second.children(other)) {
+            const auto match = unmatched.extract(m_second.name(child));
+            if (!match) {
+                found.push_back({Difference::Way::Added, child});
+                continue;
+            }
+            const Box before = m_first.box(match.mapped());
+            const Box after = m_second.box(child);
+            if (isPlace(m_second.kind(child)))
+                comparePlaces(match.mapped(), child);
+            else if (glm::distance(before.base, after.base) > 0.01F ||
+                     glm::distance(before.xAxis, after.xAxis) > 0.01F || !haveSameParts(match.mapped(), child))
+                found.push_back({Difference::Way::Changed, child});
+        }
+        for (const auto& [name, child] : unmatched)
+            found.push_back({Difference::Way::Removed, child});
+    }
+
+    const Site& m_first;
+    const Site& m_second;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, bool> m_sameParts;
+};
+
+} // namespace
+
+std::vector<Result> appraise(const SitePtr& site, const Progress& progress)
+{
+    const CapacityReport report = studySite(site);
+    const std::vector<RunSummary> days = sampleYear(site, progress);
+    const auto dailyMean = [&](const char* key) {
+        return std::transform_reduce(days.begin(), days.end(), 0.0, std::plus(),
+                                     [&](const RunSummary& day) { return day[key]; }) /
+               sampleDays;
+    };
+    const auto known = [](bool isModelled, double value) {
+        return isModelled && std::isfinite(value) ? std::optional(value) : std::nullopt;
+    };
+    const auto yearly = [&](bool isModelled, const char* key) { return known(isModelled, 365 * dailyMean(key)); };
+    return {{"gpus", "GPUs", "", site->count(Kind::Gpu)},
+            {"exaflops", "Dense BF16", "EFLOPS",
+             sumOver(*site, Kind::Gpu, [](const auto& type) { return type.number("flops"); }) / 1e6},
+            {"it_power_mw", "IT power at peak", "MW", report.itW / 1e6},
+            {"facility_power_mw", "Facility power at peak", "MW", report.facilityW / 1e6},
+            {"pue", "PUE over a year", "",
+             known(report.coolingModelled, dailyMean("facility_energy_mwh") / dailyMean("it_energy_mwh"))},
+            {"ride_through_minutes", "Ride-through", "min",
+             known(report.powerModelled, rideThroughSeconds(*site, report) / 60)},
+            {"goodput", "Goodput", "%", known(true, dailyMean("goodput"))},
+            {"violations", "Violations", "", double(report.violations.size())},
+            {"capital_usd", "Capital cost, assumed", "$", capitalCost(billOfMaterials(*site))},
+            {"year_energy_mwh", "Energy a year", "MWh", yearly(true, "facility_energy_mwh")},
+            {"year_water_m3", "Water a year", "m³", yearly(report.coolingModelled, "water_m3")},
+            {"year_co2_tonnes", "CO₂ a year", "t", yearly(report.powerModelled, "co2_tonnes")},
+            {"year_cost_usd", "Energy cost a year", "$", yearly(report.powerModelled, "cost_usd")}};
+}
+
+std::vector<Difference> differences(const Site& first, const Site& second)
+{
+    return Comparer(first, second).found;
+}
+
+} // namespace rhodes

@@ -1,0 +1,76 @@
+#include "twin/planning/bill.h"
+
+#include "twin/core/yaml.h"
+
+#include <cmath>
+#include <map>
+
+namespace rhodes {
+namespace {
+
+std::optional<double> usualPrice(const EquipmentType& type, glm::vec3 size)
+{
+    static const Yaml prices = Yaml::load(builtinFile("prices.yaml"));
+    const Yaml* rates = prices.find(kindName(type.kind));
+    if (!rates)
+        return {};
+    const auto rate = [&](const char* key) { return rates->find(key) ? rates->at(key).quantity("") : 0; };
+    const double watts = type.findNumber("rating").value_or(type.findNumber("capacity").value_or(0));
+    return std::round(rate("each") + rate("per_watt") * watts + rate("per_metre") * std::max(size.x, size.y) +
+                      rate("per_square_metre") * size.x * size.y);
+}
+
+} // namespace
+
+std::vector<BillLine> billOfMaterials(const Site& site)
+{
+    const SiteData& data = site.data();
+    // By slot: those that are paid for singly, and those that come with a rack.
+    std::vector<std::array<std::uint64_t, 2>> counts(data.slots.size());
+    ObjectId includedUntil;
+    for (ObjectId object; object.index < site.objectCount(); ++object.index) {
+        const auto end = site.kind(object) == Kind::Link ? site.farEnd(object) : std::optional(object);
+        if (end)
+            ++counts[site.slotIndex(object)]
+                    [object < includedUntil && site.enclosing(*end, Kind::Rack) == site.enclosing(object, Kind::Rack)
+                         ? 1
+                         : 0];
+        if (site.kind(object) == Kind::Rack && site.type(object).figure("price"))
+            includedUntil = site.subtreeEnd(object);
+    }
+    std::map<std::tuple<Kind, std::string, std::string, double>, BillLine> lines;
+    for (std::size_t slot = 0; slot < counts.size(); ++slot) {
+        const EquipmentType& type = data.types[data.slots[slot].type];
+        const Figure* stated = type.figure("price");
+        const auto price = stated ? stated->number : usualPrice(type, data.slots[slot].box.size);
+        for (const bool isIncluded : {false, true}) {
+            const std::uint64_t count = counts[slot][isIncluded ? 1 : 0];
+            if (!price || count == 0)
+                continue;
+            const double each = isIncluded ? 0 : *price;
+            const BillLine blank{
+                type.kind,
+                type.name,
+                type.title,
+                0,
+                each,
+                isIncluded ? "in the rack's price" : std::string(basisName(stated ? stated->basis : Basis::Assumed))};
+            lines.try_emplace({type.kind, type.name, type.title, each}, blank).first->second.count +=
+                count * std::uint64_t(type.findNumber("lanes").value_or(1));
+        }
+    }
+    std::vector<BillLine> bill;
+    for (auto& entry : lines)
+        bill.push_back(std::move(entry.second));
+    return bill;
+}
+
+double capitalCost(std::span<const BillLine> bill)
+{
+    double dollars = 0;
+    for (const BillLine& line : bill)
+        dollars += line.dollars();
+    return dollars;
+}
+
+} // namespace rhodes

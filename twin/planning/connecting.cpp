@@ -1,0 +1,309 @@
+#include "twin/planning/connecting.h"
+
+#include "twin/planning/arranging.h"
+#include "twin/site/expansion/wiring.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace rhodes {
+namespace {
+
+using Kinds = std::vector<Kind>;
+
+bool hasPlates(const Site& site, ObjectId rack)
+{
+    // Where a server does not say, it needs plates if air would leave its GPUs slowing.
+    return std::ranges::any_of(site.under(rack, Kind::Server).slice(site.objects(Kind::Server)), [&](ObjectId server) {
+        const Range gpus = site.under(server, Kind::Gpu);
+        const std::string& cooling = site.type(server).word("cooling");
+        if (gpus.empty() || cooling == "air")
+            return false;
+        const EquipmentType& gpu = site.type(site.objects(Kind::Gpu)[gpus.first]);
+        constexpr double usualInletC = 25;
+        return cooling != "auto" ||
+               usualInletC + gpu.number("tdp") * gpu.number("air_resistance") > gpu.number("slowdown_temperature");
+    });
+}
+
+/// What can supply the object, the most fitting first; nothing where it takes no feed of its own.
+Kinds suppliersFor(const Site& site, ObjectId object, const Medium& medium)
+{
+    using enum Kind;
+    const Kind kind = site.kind(object);
+    if (medium.feeds == &Tree::coolant) {
+        if (kind == Rack)
+            return site.under(object, Cdu).empty() && hasPlates(site, object) ? Kinds{Cdu} : Kinds();
+        if (kind == Hall)
+            return site.under(object, Door).empty() && !site.under(object, Rack).empty() ? Kinds{Loop, Cooler}
+                                                                                         : Kinds();
+        return kind == Cdu || kind == Door || kind == Loop ? Kinds{Loop} : Kinds();
+    }
+    if (!isPlace(site.kind(site.parent(object))))
+        return {};
+    switch (kind) {
+    case Rack:
+    case Cdu:
+    case Server:
+    case Switch:
+        return {Busway, Pdu, Ups, Transformer, Switchgear, Breaker, Grid};
+    case Busway:
+    case Pdu:
+    case Pump:
+    case Chiller:
+    case Cooler:
+    case Tower:
+        return {Ups, Transformer, Switchgear, Breaker, Grid};
+    case Ups:
+        return {Transformer, Switchgear, Breaker, Grid};
+    case Transformer:
+    case Breaker:
+        return {Switchgear, Grid};
+    case Switchgear:
+        return {Grid};
+    default:
+        return {};
+    }
+}
+
+void forEachWithin(const Site& site, std::span<const ObjectId> objects, const std::function<void(ObjectId)>& visit)
+{
+    for (const ObjectId outer : objects)
+        for (ObjectId object = outer; object < site.subtreeEnd(outer); ++object.index)
+            visit(object);
+}
+
+const Network& networkOf(const Site& site, const Medium& medium)
+{
+    return medium.feeds == &Tree::power ? site.power() : site.coolant();
+}
+
+/// Those of the kind that pass the test, the nearest first.
+std::vector<ObjectId> byNearness(const Site& site, ObjectId to, Kind kind, const std::function<bool(ObjectId)>& passes)
+{
+    const glm::vec2 point = site.box(to).base;
+    std::vector<std::pair<float, ObjectId>> ranked;
+    for (const ObjectId object : site.objects(kind))
+        if (object != to && passes(object))
+            ranked.emplace_back(distanceMetres(site.box(object), point), object);
+    std::ranges::sort(ranked);
+    std::vector<ObjectId> objects(ranked.size());
+    std::ranges::transform(ranked, objects.begin(), [](const auto& entry) { return entry.second; });
+    return objects;
+}
+
+class Connector {
+public:
+    explicit Connector(const Site& site) : m_site(site) {}
+
+    void supply(ObjectId object, const Medium& medium)
+    {
+        const Network& network = networkOf(m_site, medium);
+        const bool isCoolant = medium.feeds == &Tree::coolant;
+        const Kinds kinds = suppliersFor(m_site, object, medium);
+        if (kinds.empty() || !(isCoolant ? network.into(object) : m_site.suppliers(network, object)).empty())
+            return;
+        const bool isIndoors = m_site.kind(object) == Kind::Rack || m_site.kind(object) == Kind::Cdu;
+        const auto suits = [&](ObjectId source) {
+            const Kind kind = m_site.kind(source);
+            const bool isLocal = kind == Kind::Busway || kind == Kind::Pdu || kind == Kind::Cdu;
+            // A loop takes its water only from one that has a supply already, so no circle can form.
+            return isPlace(m_site.kind(m_site.parent(source))) &&
+                   (m_site.kind(object) != Kind::Loop || !network.into(source).empty()) &&
+                   (!isIndoors || !isLocal ||
+                    m_site.enclosing(source, Kind::Hall) == m_site.enclosing(object, Kind::Hall));
+        };
+        for (const Kind kind : kinds) {
+            std::vector<ObjectId> sources = byNearness(m_site, object, kind, suits);
+            if (sources.empty())
+                continue;
+            // Two busways side by side are an A and a B feed.
+            const bool isPair = kind == Kind::Busway && sources.size() > 1 &&
+                                distanceMetres(m_site.box(sources[1]), m_site.box(object).base) < 1;
+            if (kind == Kind::Transformer || kind == Kind::Ups)
+                sources = {leastTaken(sources)};
+            sources.resize(isPair ? 2 : 1);
+            m_loads[{medium.name, sources}].push_back(object);
+            return;
+        }
+    }
+
+    void enlist(ObjectId source)
+    {
+        const Kind kind = m_site.kind(source);
+        const bool isPlant = kind >= Kind::Chiller && kind <= Kind::Tank;
+        if ((!isPlant && kind < Kind::Battery) || !(isPlant ? m_site.coolant() : m_site.power()).outOf(source).empty())
+            return;
+        const auto targets =
+            byNearness(m_site, source, isPlant ? Kind::Loop : Kind::Switchgear, [](ObjectId) { return true; });
+        if (!targets.empty())
+            m_loads[{isPlant ? "coolant" : "power", {source}}].push_back(targets.front());
+    }
+
+    /// All of a device's loose links go to one switch, of the tier above it.
+    void link(ObjectId device)
+    {
+        const Kind kind = m_site.kind(device);
+        if (kind != Kind::Server && kind != Kind::Switch)
+            return;
+        double loose = 0;
+        for (const ObjectId part : m_site.children(device))
+            loose += m_site.kind(part) == Kind::Link && !m_site.farEnd(part) ? m_site.type(part).number("lanes") : 0;
+        const auto suits = [&](ObjectId other) {
+            const auto below = m_site.linksInto(other);
+            const bool isOfTier = !below.empty() && m_site.kind(m_site.parent(below.front())) == kind &&
+                                  m_site.type(below.front()).word("role") == "compute";
+            return isOfTier && freePorts(other) >= loose;
+        };
+        if (const auto switches = loose > 0 ? byNearness(m_site, device, Kind::Switch, suits) : std::vector<ObjectId>();
+            !switches.empty()) {
+            freePorts(switches.front()) -= loose;
+            m_loads[{"link", {switches.front()}}].push_back(device);
+        }
+    }
+
+    Edits edits() const
+    {
+        Edits all;
+        for (const auto& [key, loads] : m_loads) {
+            Edit& edit = all.emplace_back(key.first, pathsOf(m_site, loads));
+            edit.set(key.first == "link" ? "to" : "from", pathsOf(m_site, key.second));
+            if (key.second.size() > 1)
+                edit.set("mode", "all");
+        }
+        return all;
+    }
+
+private:
+    /// Among the nearest one and its siblings, so that a yard of them shares the load.
+    ObjectId leastTaken(const std::vector<ObjectId>& sources)
+    {
+        const auto loadsOn = [&](ObjectId source) { return m_site.power().outOf(source).size() + m_taken[source]; };
+        ObjectId best = sources.front();
+        for (const ObjectId source : sources)
+            if (m_site.parent(source) == m_site.parent(sources.front()) &&
+                m_site.slot(source).type == m_site.slot(best).type && loadsOn(source) < loadsOn(best))
+                best = source;
+        ++m_taken[best];
+        return best;
+    }
+
+    double& freePorts(ObjectId device)
+    {
+        const auto [entry, isNew] =
+            m_freePorts.try_emplace(device, m_site.type(device).findNumber("ports").value_or(1e9));
+        for (const ObjectId link : isNew ? m_site.linksInto(device) : std::span<const ObjectId>())
+            entry->second -= m_site.type(link).number("lanes");
+        for (const ObjectId link : m_site.children(device))
+            entry->second -= isNew && m_site.kind(link) == Kind::Link ? m_site.type(link).number("lanes") : 0;
+        return entry->second;
+    }
+
+    const Site& m_site;
+    std::map<std::pair<std::string, std::vector<ObjectId>>, std::vector<ObjectId>> m_loads;
+    std::map<ObjectId, std::size_t> m_taken;
+    std::map<ObjectId, double> m_freePorts;
+};
+
+} // namespace
+
+Edits connectToNearest(const Site& site, std::span<const ObjectId> objects)
+{
+    Connector connector(site);
+    forEachWithin(site, objects, [&](ObjectId object) {
+        connector.supply(object, powerMedium);
+        connector.supply(object, coolantMedium);
+        connector.enlist(object);
+        connector.link(object);
+    });
+    return connector.edits();
+}
+
+Edits connectTo(const Site& site, std::span<const ObjectId> objects, ObjectId source, bool keepsOtherFeeds)
+{
+    const Kind kind = site.kind(source);
+    if (kind == Kind::Switch)
+        return {Edit("link", pathsOf(site, objects)).set("to", site.path(source))};
+    const Medium& medium = powerMedium.isSuppliedBy(kind) ? powerMedium : coolantMedium;
+    requireFeed(medium, site.name(source), kind, Kind::Rack);
+    std::vector<ObjectId> loads;
+    for (const ObjectId outer : objects) {
+        const std::size_t before = loads.size();
+        forEachWithin(site, {&outer, 1}, [&](ObjectId object) {
+            const auto feeds = networkOf(site, medium).into(object);
+            const bool isFedWithin =
+                std::ranges::any_of(feeds, [&](const Feed& feed) { return site.contains(outer, feed.from); });
+            if (!isFedWithin && object != source && std::ranges::count(suppliersFor(site, object, medium), kind) > 0)
+                loads.push_back(object);
+        });
+        if (loads.size() == before && outer != source)
+            loads.push_back(outer);
+    }
+    if (loads.empty())
+        throw Error("select the loads first, and then choose their source");
+    Edit edit(medium.name, pathsOf(site, loads));
+    edit.set("from", site.path(source));
+    return {keepsOtherFeeds ? edit : edit.set("instead", "true")};
+}
+
+Edits disconnectFeeds(const Site& site, std::span<const ObjectId> objects)
+{
+    Edits edits;
+    for (const Medium& medium : {powerMedium, coolantMedium}) {
+        std::vector<ObjectId> fed;
+        for (const ObjectId outer : objects)
+            forEachWithin(site, {&outer, 1}, [&](ObjectId object) {
+                if (std::ranges::any_of(networkOf(site, medium).into(object),
+                                        [&](const Feed& feed) { return !site.contains(outer, feed.from); }))
+                    fed.push_back(object);
+            });
+        if (!fed.empty())
+            edits.push_back(Edit(medium.name, pathsOf(site, fed)).set("from", Edit::Texts()).set("instead", "true"));
+    }
+    return edits;
+}
+
+Edits layRuns(const Site& site, std::span<const ObjectId> objects)
+{
+    // Racks are in one line where they face one way and their middles are within half a metre across it.
+    std::map<std::pair<long, long>, std::vector<ObjectId>> lines;
+    for (const ObjectId outer : objects)
+        for (const ObjectId rack : site.under(outer, Kind::Rack).slice(site.objects(Kind::Rack))) {
+            const Box box = site.box(rack);
+            lines[{std::lround(box.degrees()), std::lround(2 * Box{.xAxis = box.xAxis}.toInner(box.base).y)}].push_back(
+                rack);
+        }
+    if (lines.empty())
+        throw Error("select the racks to lay them over");
+    Arranger arranger(site);
+    Edits edits;
+    for (const auto& [key, racks] : lines) {
+        const Box first = site.box(racks.front());
+        Bounds along{};
+        for (const ObjectId rack : racks) {
+            const Box box = site.box(rack);
+            along.include(Box{first.toInner(box.base), box.size}.bounds());
+        }
+        const auto lay = [&](const EquipmentType& type, float ahead, float z) {
+            const float height = z > 0 ? std::max(z, along.high.z + z - 2.3F) : z;
+            return edits
+                .emplace_back(
+                    arranger.add(type, first.toOuter(Box{{along.centre().x, -ahead, height}, {along.size().x, 0, 0}})))
+                .result();
+        };
+        const EquipmentType busway{.name = "busway-1000a", .kind = Kind::Busway};
+        const Edit::Texts feeds{lay(busway, -0.15F, 2.6F), lay(busway, -0.45F, 2.6F)};
+        edits.push_back(
+            Edit("power", pathsOf(site, racks)).set("from", feeds).set("mode", "all").set("instead", "true"));
+        lay({.name = "fibre-tray", .kind = Kind::Tray}, 0.95F, 3.05F);
+        if (std::ranges::any_of(racks, [&](ObjectId rack) {
+                return hasPlates(site, rack) || !site.under(rack, Kind::Cdu).empty() ||
+                       !site.under(rack, Kind::Door).empty();
+            }))
+            lay({.name = "coolant-main", .kind = Kind::Loop}, 1.3F, -0.6F);
+    }
+    return edits;
+}
+
+} // namespace rhodes

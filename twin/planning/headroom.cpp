@@ -1,0 +1,88 @@
+#include "twin/planning/headroom.h"
+
+#include <algorithm>
+
+namespace rhodes {
+namespace {
+
+double reservedW(const Loading& loading)
+{
+    return loading.feedLostW && *loading.feedLostW <= loading.limitW ? *loading.feedLostW : loading.loadW;
+}
+
+} // namespace
+
+std::vector<Feed> feedsFromOutside(const Site& site, const Network& network, ObjectId object)
+{
+    std::vector<Feed> feeds;
+    const auto enter = [&](std::span<const Feed> into) {
+        std::ranges::copy_if(into, std::back_inserter(feeds),
+                             [&](const Feed& feed) { return !site.contains(object, feed.from); });
+    };
+    enter(network.into(object));
+    for (const ObjectId part : site.children(object))
+        enter(network.into(part));
+    if (feeds.empty())
+        enter(site.suppliers(network, object));
+    return feeds;
+}
+
+Headroom::Headroom(const Site& site, const CapacityReport& report) : m_site(site), m_report(report)
+{
+    for (const Loading& loading : report.loadings)
+        m_spareW.push_back(loading.limitW - reservedW(loading));
+}
+
+void Headroom::climb(ObjectId object, double share, bool ofCooling, std::map<const Loading*, double>& weights) const
+{
+    // Plant counts at the loop that it serves, and reserves give no lasting supply.
+    const auto carries = [&](const Feed& feed) {
+        const Kind kind = m_site.kind(feed.from);
+        return !feed.standby && (ofCooling ? kind < Kind::Chiller : kind < Kind::Battery);
+    };
+    // More IT power takes more cooling too, which the grid supplies.
+    const double overhead =
+        m_site.kind(object) == Kind::Grid && m_report.itW > 0 ? m_report.facilityW / m_report.itW : 1;
+    for (const Loading& loading : std::ranges::equal_range(m_report.loadings, object, {}, &Loading::object))
+        if (loading.isCooling == ofCooling)
+            weights[&loading] += share * overhead * (loading.loadW > 0 ? reservedW(loading) / loading.loadW : 1);
+    const auto feeds = (ofCooling ? m_site.coolant() : m_site.power()).into(object);
+    const auto count = double(std::ranges::count_if(feeds, carries));
+    for (const Feed& feed : feeds)
+        if (constexpr double negligible = 1e-4; carries(feed) && share > negligible)
+            climb(feed.from, share / count, ofCooling, weights);
+}
+
+const Headroom::Path& Headroom::pathOf(ObjectId rack, bool ofCooling)
+{
+    std::vector<ObjectId> sources;
+    for (const Feed& feed : feedsFromOutside(m_site, ofCooling ? m_site.coolant() : m_site.power(), rack))
+        if (!feed.standby)
+            sources.push_back(ofCooling && isPlace(m_site.kind(feed.to)) ? feed.to : feed.from);
+    const auto [entry, isNew] = m_paths.try_emplace({ofCooling, sources});
+    if (isNew) {
+        std::map<const Loading*, double> weights;
+        for (const ObjectId source : sources)
+            climb(source, 1 / double(sources.size()), ofCooling, weights);
+        entry->second.assign(weights.begin(), weights.end());
+    }
+    return entry->second;
+}
+
+Headroom::Limit Headroom::tightest(const Path& path) const
+{
+    Limit limit;
+    for (const auto& [loading, weight] : path)
+        if (const double spareW = m_spareW[std::size_t(loading - m_report.loadings.data())] / weight;
+            spareW < limit.spareW)
+            limit = {spareW, loading};
+    return limit;
+}
+
+void Headroom::spend(const Path& path, double watts)
+{
+    for (const auto& [loading, weight] : path)
+        m_spareW[std::size_t(loading - m_report.loadings.data())] -= watts * weight;
+}
+
+} // namespace rhodes

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "twin/simulator/capacity.h"
+#include "twin/simulator/what_if.h"
+
+namespace rhodes {
+
+/// The rated objects of one kind in one network.
+struct LoadLevel {
+    std::string title; ///< "64 transformers".
+    const Loading* fullest = nullptr;
+};
+/// Power first, and then cooling.
+std::vector<LoadLevel> loadLevels(const Site& site, const CapacityReport& report);
+
+/// Single failures of one kind that cost the same.
+struct FailureGroup {
+    const WhatIfCase* example = nullptr;
+    std::size_t count = 0;
+};
+/// In the order of the cases, without those that cost nothing.
+std::vector<FailureGroup> groupFailures(const Site& site, std::span<const WhatIfCase> cases);
+
+} // namespace rhodes

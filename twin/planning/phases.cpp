@@ -1,0 +1,56 @@
+#include "twin/planning/phases.h"
+
+#include "twin/core/text.h"
+#include "twin/site/editing/draft.h"
+
+#include <fmt/format.h>
+
+namespace rhodes {
+namespace {
+
+std::optional<Time> dateIn(const Slot& slot, const char* key)
+{
+    const auto tag = slot.tags.find(key);
+    try {
+        return tag == slot.tags.end() ? std::nullopt : std::optional(parseTime(tag->second));
+    } catch (const Error& error) {
+        throw Error(fmt::format(R"(the "{}" of {}: {})", key, slot.name, error.what()));
+    }
+}
+
+} // namespace
+
+std::vector<Time> phaseDates(const Site& site)
+{
+    std::set<Time> dates;
+    std::vector<bool> isUsed(site.data().slots.size());
+    for (const TreeNode& node : site.data().tree.nodes)
+        isUsed[node.slot] = true;
+    for (std::size_t slot = 0; slot < isUsed.size(); ++slot)
+        for (const char* key : {"from", "until"})
+            if (const auto date = isUsed[slot] ? dateIn(site.data().slots[slot], key) : std::nullopt)
+                dates.insert(*date);
+    return {dates.begin(), dates.end()};
+}
+
+SitePtr siteOn(const Site& site, Time date)
+{
+    SiteData data = site.data();
+    data.keys = {};
+    Draft draft(data);
+    for (ObjectId object{1}; object.index < site.objectCount();) {
+        const Slot& slot = site.slot(object);
+        const bool isYetToCome =
+            !slot.tags.empty() && dateIn(slot, "from") > date && lowered(site.tag(object, "status")) != "reserved";
+        if (isYetToCome || (!slot.tags.empty() && dateIn(slot, "until").value_or(Time::max()) <= date)) {
+            draft.remove(*draft.find(site.path(object)));
+            object = site.subtreeEnd(object);
+        } else {
+            ++object.index;
+        }
+    }
+    draft.finish();
+    return std::make_shared<const Site>(std::move(data));
+}
+
+} // namespace rhodes

@@ -1,0 +1,73 @@
+#include "twin/planning/study.h"
+
+#include "twin/planning/headroom.h"
+#include "twin/recording/recording.h"
+#include "twin/site/fit/fit.h"
+
+#include <future>
+
+namespace rhodes {
+namespace {
+
+FramePtr withHeadroom(const CapacityReport& report)
+{
+    auto frame = std::make_shared<Frame>(*report.frame);
+    Headroom headroom(frame->site(), report);
+    std::vector<double> spareW;
+    std::vector<double> strandedW;
+    for (const ObjectId rack : frame->site().objects(Kind::Rack)) {
+        const double powerW = headroom.tightest(headroom.pathOf(rack, false)).spareW;
+        const double coolingW = headroom.tightest(headroom.pathOf(rack, true)).spareW;
+        spareW.push_back(std::isfinite(std::min(powerW, coolingW)) ? std::min(powerW, coolingW) : missingValue);
+        strandedW.push_back(std::isfinite(powerW + coolingW) ? std::max(0.0, powerW - std::max(0.0, coolingW))
+                                                             : missingValue);
+    }
+    const Stamp stamp{.sampled = frame->time(), .origin = Origin::Simulated};
+    frame->set(builtinMetric("rack.headroom"), Column(std::span<const double>(spareW), stamp));
+    frame->set(builtinMetric("rack.stranded_power"), Column(std::span<const double>(strandedW), stamp));
+    return frame;
+}
+
+} // namespace
+
+CapacityReport studySite(const SitePtr& site, const CapacityOptions& options)
+{
+    auto physical = std::async(std::launch::async, physicalViolations, site);
+    CapacityReport report = checkCapacity(site, options);
+    if (report.frame)
+        report.frame = withHeadroom(report);
+    std::ranges::move(physical.get(), std::back_inserter(report.violations));
+    return report;
+}
+
+std::vector<std::pair<ObjectId, double>> measuredPeaks(const Site& site, const Recording& recording)
+{
+    const SitePtr recorded = recording.site();
+    const MetricId ofRack = builtinMetric("rack.power");
+    const MetricId ofServer = builtinMetric("server.power");
+    const std::vector<ObjectKey> racks = recording.recordedObjects(ofRack);
+    const std::vector<ObjectKey> servers = recording.recordedObjects(ofServer);
+    std::vector<std::pair<ObjectId, double>> peaks;
+    for (const ObjectId rack : site.objects(Kind::Rack)) {
+        const auto same = recorded->find(site.path(rack));
+        if (!same)
+            continue;
+        const auto inside = recorded->under(*same, Kind::Server).slice(recorded->objects(Kind::Server));
+        const bool isMetered = std::ranges::binary_search(racks, recorded->key(*same));
+        if (!isMetered && !std::ranges::all_of(inside, [&](ObjectId server) {
+                return std::ranges::binary_search(servers, recorded->key(server));
+            }))
+            continue;
+        double peakW = missingValue;
+        for (const TrendBucket& bucket :
+             recording.trend(isMetered ? ofRack : ofServer, recorded->key(*same), recording.span(), 4).buckets)
+            peakW = std::fmax(peakW, bucket.max);
+        if (!std::isnan(peakW))
+            peaks.emplace_back(rack, peakW);
+    }
+    if (peaks.empty())
+        throw Error("the recording has rack.power or server.power for no rack of this site; ingest it with --site");
+    return peaks;
+}
+
+} // namespace rhodes

@@ -1,0 +1,369 @@
+#include "twin/site/editing/draft.h"
+
+#include "twin/core/text.h"
+#include "twin/site/expansion/pattern.h"
+#include "twin/site/site.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace rhodes {
+
+/// One subtree of a draft as a tree of its own, and what crosses its edge.
+class Draft::Flat {
+public:
+    Flat(Draft& draft, const Node& top) : m_draft(draft), m_runsOf(draft.m_pieces.size())
+    {
+        addNodes(top);
+        for (auto& runs : m_runsOf)
+            std::ranges::sort(runs, {}, &Run::first);
+        addLinks();
+        addFeeds(powerMedium);
+        addFeeds(coolantMedium);
+    }
+
+    /// Empty for an object outside the subtree.
+    std::optional<ObjectId> find(Origin origin) const
+    {
+        const auto& runs = m_runsOf[origin.piece];
+        const auto next = std::ranges::upper_bound(runs, origin.index, {}, &Run::first);
+        if (next != runs.begin() && origin.index - next[-1].first < next[-1].count)
+            return ObjectId{next[-1].placed + origin.index - next[-1].first};
+        const auto successor = m_draft.m_successors.find(origin);
+        return successor == m_draft.m_successors.end() ? std::nullopt : find(successor->second);
+    }
+
+    struct Crossing {
+        const Medium* medium = nullptr; ///< Null for a link.
+        ObjectId inside;
+        Origin outside;
+        bool leadsIn = false;
+        bool standby = false;
+    };
+
+    Tree tree;
+    std::vector<Crossing> crossings;
+
+private:
+    /// Adjacent objects of a piece that stay adjacent.
+    struct Run {
+        std::uint32_t piece = 0;
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+        std::uint32_t placed = 0;
+    };
+
+    void addNodes(const Node& node)
+    {
+        const auto [piece, index] = node.origin;
+        const auto source = m_draft.m_pieces[piece]->nodes.begin() + index;
+        const Run run{piece, index, node.isOpen ? 1 : source->size, std::uint32_t(tree.nodes.size())};
+        m_runs.push_back(run);
+        m_runsOf[piece].push_back(run);
+        tree.nodes.insert(tree.nodes.end(), source, source + run.count);
+        for (const Node* child : node.children)
+            addNodes(*child);
+        tree.nodes[run.placed] = {node.slot, std::uint32_t(tree.nodes.size()) - run.placed};
+    }
+
+    void addLinks()
+    {
+        std::vector<std::pair<ObjectId, std::optional<Origin>>> links;
+        for (const Run& run : m_runs) {
+            const auto& before = m_draft.linksBefore(run.piece);
+            const auto& ends = m_draft.m_pieces[run.piece]->linkEnds;
+            for (std::uint32_t index = run.first; index < run.first + run.count; ++index) {
+                if (before[index + 1] == before[index])
+                    continue;
+                const ObjectId end = ends[before[index]];
+                links.emplace_back(ObjectId{run.placed + index - run.first},
+                                   end == unconnected ? std::nullopt : std::optional(Origin{run.piece, end.index}));
+            }
+        }
+        for (const auto& [link, end] : m_draft.m_farEnds)
+            if (const auto placed = m_draft.m_successors.contains(link) ? std::nullopt : find(link))
+                std::ranges::lower_bound(links, *placed, {}, [](const auto& one) { return one.first; })->second = end;
+        tree.linkEnds.reserve(links.size());
+        for (const auto& [link, end] : links) {
+            tree.linkEnds.push_back(end ? find(*end).value_or(unconnected) : unconnected);
+            if (end && tree.linkEnds.back() == unconnected)
+                crossings.push_back({nullptr, link, *end});
+        }
+    }
+
+    void addFeeds(const Medium& medium)
+    {
+        const auto add = [&](const LooseFeed& feed) {
+            // What replaced both ends has feeds of its own.
+            if (m_draft.m_successors.contains(feed.from) && m_draft.m_successors.contains(feed.to) &&
+                feed.from.piece == feed.to.piece &&
+                m_draft.m_successors.at(feed.from).piece == m_draft.m_successors.at(feed.to).piece)
+                return;
+            const auto from = find(feed.from);
+            const auto to = find(feed.to);
+            if (from && to)
+                (tree.*medium.feeds).push_back({*from, *to, feed.standby});
+            else if (from || to)
+                crossings.push_back(
+                    {&medium, to ? *to : *from, to ? feed.from : feed.to, to.has_value(), feed.standby});
+        };
+        const Wiring& wiring = m_draft.wiringOf(medium);
+        for (std::uint32_t piece = 0; piece < m_draft.m_pieces.size(); ++piece)
+            for (const Feed& feed : *m_draft.m_pieces[piece].*medium.feeds)
+                if (!wiring.unplugged.contains({piece, feed.to.index}))
+                    add({{piece, feed.from.index}, {piece, feed.to.index}, feed.standby});
+        std::ranges::for_each(wiring.added, add);
+        auto& feeds = tree.*medium.feeds;
+        std::ranges::sort(feeds);
+        const auto repeats =
+            std::ranges::unique(feeds, {}, [](const Feed& feed) { return std::pair(feed.from, feed.to); });
+        feeds.erase(repeats.begin(), repeats.end());
+    }
+
+    Draft& m_draft;
+    std::vector<Run> m_runs;
+    std::vector<std::vector<Run>> m_runsOf;
+};
+
+Draft::Draft(SiteData& site) : m_site(site), m_objectCount(site.tree.nodes.size())
+{
+    m_nodes.push_back({.slot = site.tree.nodes.front().slot, .ownsSlot = true});
+    m_pieces.push_back(std::make_shared<const Tree>(std::move(site.tree)));
+    for (Alias& alias : site.aliases)
+        m_aliases.emplace_back(Origin{0, alias.object.index}, std::move(alias));
+}
+
+const std::vector<Draft::Node*>& Draft::children(Node& node)
+{
+    if (!std::exchange(node.isOpen, true)) {
+        const Tree& tree = *m_pieces[node.origin.piece];
+        for (const ObjectId inner : Children(tree, {node.origin.index})) {
+            Node& opened =
+                m_nodes.emplace_back(Node{{node.origin.piece, inner.index}, tree.nodes[inner.index].slot, &node});
+            node.children.push_back(&opened);
+            node.byName.emplace(lowered(slot(opened).name), &opened);
+        }
+    }
+    return node.children;
+}
+
+Draft::Node* Draft::child(Node& parent, std::string_view name)
+{
+    children(parent);
+    const auto found = parent.byName.find(lowered(name));
+    return found == parent.byName.end() ? nullptr : found->second;
+}
+
+Draft::Node* Draft::find(std::string_view path)
+{
+    Node* node = &root();
+    for (const std::string_view name : split(path, '/'))
+        if (node && !name.empty() && name != ".")
+            node = child(*node, name);
+    return node;
+}
+
+Slot& Draft::change(Node& node)
+{
+    // Objects that share a slot are taken to have the same contents, so all that hold it need their own too.
+    for (Node* at = &node; !at->ownsSlot; at = at->parent) {
+        at->ownsSlot = at->isChanged = true;
+        m_site.slots.push_back(Slot(slot(*at)));
+        at->slot = std::uint32_t(m_site.slots.size() - 1);
+    }
+    return m_site.slots[node.slot];
+}
+
+void Draft::attach(Node& node, Node& parent, const std::string& name)
+{
+    requireName(name);
+    const Kind inner = kind(node);
+    const Kind outer = kind(parent);
+    const bool fits = inner == Kind::Link ? outer == Kind::Server || outer == Kind::Switch
+                      : inner == Kind::Gpu
+                          ? outer == Kind::Server
+                          : isPlace(outer) || (inner > Kind::Rack && outer != Kind::Link && outer != Kind::Gpu);
+    if (!fits)
+        throw Error(fmt::format("a {} cannot hold a {}", kindNoun(outer), kindNoun(inner)));
+    if (child(parent, name))
+        throw Error(fmt::format(R"(something there is named "{}" already)", name));
+    if (m_objectCount > mostObjects || m_site.slots.size() > mostSlots)
+        throw Error(fmt::format("this passes the limit of {} objects, or of {} that are placed singly",
+                                withThousands(mostObjects), withThousands(mostSlots)));
+    std::size_t depth = 0;
+    for (const Node* at = &parent; at; at = at->parent)
+        if (at == &node || ++depth >= deepestTree)
+            throw Error(at == &node ? "an object cannot go inside itself" : "objects nest too deep");
+    change(parent);
+    node.parent = &parent;
+    change(node).name = name;
+    parent.children.push_back(&node);
+    parent.byName.emplace(lowered(name), &node);
+}
+
+Draft::Node& Draft::add(Node& parent, const std::string& name, const Part& part)
+{
+    m_objectCount += part.tree->nodes.size();
+    m_pieces.push_back(part.tree);
+    m_site.slots.push_back({.type = part.type, .box = {.size = part.size}});
+    Node& node = m_nodes.emplace_back(Node{.origin = {std::uint32_t(m_pieces.size() - 1), 0},
+                                           .slot = std::uint32_t(m_site.slots.size() - 1),
+                                           .ownsSlot = true,
+                                           .isChanged = true});
+    attach(node, parent, name);
+    return node;
+}
+
+Draft::Node& Draft::copy(Node& original, Node& parent, const std::string& name)
+{
+    Flat flat(*this, original);
+    // The copy shares the slots of the original's parts from now on.
+    for (std::vector<Node*> parts = original.children; !parts.empty();) {
+        Node* part = parts.back();
+        parts.pop_back();
+        part->ownsSlot = false;
+        parts.insert(parts.end(), part->children.begin(), part->children.end());
+    }
+    const auto tree = std::make_shared<const Tree>(std::move(flat.tree));
+    Node& node = add(parent, name, {tree, slot(original).type});
+    Slot& own = change(node);
+    own.box = slot(original).box;
+    own.tags = slot(original).tags;
+    for (const Flat::Crossing& crossing : flat.crossings) {
+        const Origin inside{node.origin.piece, crossing.inside.index};
+        const Kind kind = m_site.types[m_site.slots[tree->nodes[inside.index].slot].type].kind;
+        const bool isSource = kind >= Kind::Battery || (kind >= Kind::Chiller && kind <= Kind::Tank);
+        if (!crossing.medium)
+            m_farEnds[inside] = crossing.outside;
+        else if (crossing.leadsIn)
+            wiringOf(*crossing.medium).added.push_back({crossing.outside, inside, crossing.standby});
+        else if (isSource)
+            wiringOf(*crossing.medium).added.push_back({inside, crossing.outside, crossing.standby});
+    }
+    return node;
+}
+
+void Draft::move(Node& node, Node& parent, const std::string& name)
+{
+    remove(node);
+    attach(node, parent, name);
+}
+
+Draft::Node& Draft::replace(Node& node, const Part& part)
+{
+    const Slot old = slot(node);
+    const auto place =
+        node.parent ? std::ranges::find(node.parent->children, &node) - node.parent->children.begin() : 0;
+    remove(node);
+    Node& next = add(*node.parent, old.name, part);
+    auto& siblings = node.parent->children;
+    std::rotate(siblings.begin() + place, siblings.end() - 1, siblings.end());
+    change(next).tags = old.tags;
+    if (kind(next) == kind(node))
+        m_successors[node.origin] = next.origin;
+    for (Node* inner : children(node))
+        if (const Node* same = child(next, slot(*inner).name); same && kind(*same) == kind(*inner))
+            m_successors[inner->origin] = same->origin;
+    return next;
+}
+
+void Draft::remove(Node& node)
+{
+    if (!node.parent)
+        throw Error("this cannot be done to the site itself");
+    change(*node.parent);
+    std::erase(node.parent->children, &node);
+    node.parent->byName.erase(lowered(slot(node).name));
+}
+
+void Draft::feed(const Medium& medium, const Node& from, const Node& to, bool standby)
+{
+    if (&from == &to)
+        throw Error(fmt::format(R"("{}" would supply itself)", slot(from).name));
+    requireFeed(medium, slot(from).name, kind(from), kind(to));
+    wiringOf(medium).added.push_back({from.origin, to.origin, standby});
+}
+
+void Draft::unplug(const Medium& medium, const Node& node)
+{
+    Wiring& wiring = wiringOf(medium);
+    for (std::optional origin = node.origin; origin;) {
+        wiring.unplugged.insert(*origin);
+        std::erase_if(wiring.added, [&](const LooseFeed& feed) { return feed.to == *origin; });
+        const auto replaced = std::ranges::find(m_successors, *origin, [](const auto& pair) { return pair.second; });
+        origin = replaced == m_successors.end() ? std::nullopt : std::optional(replaced->first);
+    }
+}
+
+const std::vector<std::uint32_t>& Draft::linksBefore(std::uint32_t piece)
+{
+    std::vector<std::uint32_t>& before = m_linksBefore[m_pieces[piece].get()];
+    if (!before.empty())
+        return before;
+    const Tree& tree = *m_pieces[piece];
+    // The slot of a piece's top is set only where it is placed.
+    before = {0, tree.nodes.size() == 1 ? std::uint32_t(tree.linkEnds.size()) : 0};
+    before.reserve(tree.nodes.size() + 1);
+    for (const TreeNode& node : std::span(tree.nodes).subspan(1))
+        before.push_back(before.back() + (m_site.types[m_site.slots[node.slot].type].kind == Kind::Link ? 1 : 0));
+    return before;
+}
+
+bool Draft::isConnected(const Node& link)
+{
+    const auto [piece, index] = link.origin;
+    return m_farEnds.contains(link.origin) || m_pieces[piece]->linkEnds[linksBefore(piece)[index]] != unconnected;
+}
+
+void Draft::connect(const Node& link, const Node& farEnd)
+{
+    if (kind(link) != Kind::Link || (kind(farEnd) != Kind::Switch && kind(farEnd) != Kind::Server))
+        throw Error(fmt::format(R"(only a link leads to a switch or a server, so "{}" cannot lead to "{}")",
+                                slot(link).name, slot(farEnd).name));
+    m_farEnds[link.origin] = farEnd.origin;
+}
+
+void Draft::addAlias(const Node& node, AliasType type, std::string text)
+{
+    m_aliases.emplace_back(node.origin, Alias{.type = type, .text = std::move(text)});
+}
+
+void Draft::refit(Node& node)
+{
+    if ((node.parent && !node.isChanged) || !isPlace(kind(node)) || !node.isOpen)
+        return;
+    std::optional<Bounds> used;
+    for (Node* inner : node.children) {
+        refit(*inner);
+        used = used.value_or(slot(*inner).box.bounds());
+        used->include(slot(*inner).box.bounds());
+    }
+    if (!used || (node.parent && kind(node) != Kind::Row))
+        return;
+    if (!node.parent) {
+        const Bounds before = Box{.size = slot(node).box.size}.bounds();
+        used->include(before);
+        if (used->low.x == before.low.x && used->low.y == before.low.y && used->high == before.high)
+            return;
+    }
+    const glm::vec3 shift(glm::vec2(used->centre()), 0);
+    for (Node* inner : node.children)
+        change(*inner).box.base -= shift;
+    Box& box = change(node).box;
+    box = {box.toOuter(shift), {glm::vec2(used->size()), used->high.z}, box.xAxis};
+}
+
+void Draft::finish()
+{
+    refit(root());
+    Flat flat(*this, root());
+    m_site.tree = std::move(flat.tree);
+    m_site.aliases.clear();
+    for (auto& [origin, alias] : m_aliases)
+        if (const auto object = flat.find(origin))
+            m_site.aliases.push_back({*object, alias.type, std::move(alias.text)});
+}
+
+} // namespace rhodes

@@ -1,0 +1,169 @@
+#include "twin/site/editing/inventory.h"
+
+#include "twin/core/text.h"
+#include "twin/site/editing/edits.h"
+#include "twin/site/expansion/layout.h"
+#include "twin/site/figures.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace rhodes {
+namespace {
+
+bool isCellOf(const Site& site, ObjectId part)
+{
+    return site.kind(part) == Kind::Gpu || (site.kind(part) == Kind::Pump && site.kind(site.parent(part)) == Kind::Cdu);
+}
+
+TextMap keysOf(const EquipmentType& type)
+{
+    TextMap keys{{"title", type.title},
+                 {"note", type.note},
+                 {"shape", type.shape},
+                 {"model", type.model.starts_with("builtin:") ? type.model : ""}};
+    std::erase_if(keys, [](const auto& key) { return key.second.empty(); });
+    for (const Figure& figure : type.figures)
+        keys[figure.key] = figureText(figure, type.kind);
+    return keys;
+}
+
+class Lister {
+public:
+    explicit Lister(const Site& site) : m_site(site), m_typeBySlot(site.data().slots.size())
+    {
+        inventory.keys = keysOf(site.type(rootObject));
+        for (ObjectId object{1}; object.index < site.objectCount(); ++object.index)
+            if (!isCellOf(site, object))
+                inventory.items.push_back(itemOf(object));
+    }
+
+    Inventory inventory;
+
+private:
+    /// Objects of one type can differ in size or parts, and then it becomes several.
+    const std::string& typeOf(ObjectId object)
+    {
+        std::string& known = m_typeBySlot[m_site.slotIndex(object)];
+        if (!known.empty())
+            return known;
+        const EquipmentType& own = m_site.type(object);
+        InventoryType type{own.name, own.kind, keysOf(own)};
+        if (own.kind != Kind::Link && !isCellOf(m_site, object))
+            for (const auto& [axis, key] : {std::pair(0, "width"), {1, "depth"}, {2, "height"}})
+                if (const float metres = m_site.slot(object).box.size[axis];
+                    std::abs(metres - own.findNumber(key).value_or(0)) > 1e-4)
+                    type.keys[key] = metresText(metres) + " m";
+        for (const ObjectId part : m_site.children(object)) {
+            if (!isCellOf(m_site, part))
+                continue;
+            if (type.parts.empty() || type.parts.back().second != typeOf(part))
+                type.parts.emplace_back(0, typeOf(part));
+            ++type.parts.back().first;
+        }
+        const auto [entry, isNew] = m_names.try_emplace(type, own.name);
+        for (int copy = 2; isNew && !m_taken.insert(entry->second).second; ++copy)
+            entry->second = fmt::format("{}-{}", own.name, copy);
+        if (isNew)
+            inventory.types.emplace_back(std::move(type)).name = entry->second;
+        return known = entry->second;
+    }
+
+    std::string sourcesOf(const Network& network, ObjectId object) const
+    {
+        std::vector<std::string> paths;
+        for (const Feed& feed : network.into(object))
+            paths.push_back(m_site.path(feed.from).append(feed.standby ? standbyMark : ""));
+        return joinedList(paths);
+    }
+
+    InventoryItem itemOf(ObjectId object)
+    {
+        using enum InventoryItem::Column;
+        const Slot& slot = m_site.slot(object);
+        const ObjectId holder = m_site.parent(object);
+        InventoryItem item;
+        item[Path] = m_site.path(object);
+        item[Type] = typeOf(object);
+        item[Tags] = joinedMap(slot.tags);
+        for (const Alias& alias : m_site.aliases(object))
+            item[std::array{Id, Hostname, Serial}[std::size_t(alias.type)]] = alias.text;
+        if (m_site.kind(object) == Kind::Link) {
+            item[To] = m_site.farEnd(object) ? m_site.path(*m_site.farEnd(object)) : "";
+            return item;
+        }
+        item[Power] = sourcesOf(m_site.power(), object);
+        item[Coolant] = sourcesOf(m_site.coolant(), object);
+        const glm::vec2 at = glm::vec2(slot.box.base) - cornerOf(m_site.slot(holder), holder == rootObject);
+        if (m_site.kind(holder) == Kind::Rack) {
+            item[X] = std::abs(slot.box.base.x) > 1e-4F ? metresText(at.x) : "";
+            if (m_site.kind(object) != Kind::Door)
+                item[Unit] =
+                    fmt::format("{:g}", std::round((slot.box.base.z - rackPlinthMetres) / rackUnitMetres * 2) / 2 + 1);
+            return item;
+        }
+        item[X] = metresText(at.x);
+        item[Y] = metresText(at.y);
+        item[Z] = slot.box.base.z == 0 ? "" : metresText(slot.box.base.z);
+        item[Turn] = slot.box.degrees() == 0 ? "" : fmt::format("{:g}", slot.box.degrees());
+        return item;
+    }
+
+    const Site& m_site;
+    std::vector<std::string> m_typeBySlot;
+    std::map<InventoryType, std::string> m_names;
+    std::set<std::string> m_taken;
+};
+
+} // namespace
+
+std::string joinedList(std::span<const std::string> texts)
+{
+    std::string cell;
+    for (const std::string& text : texts)
+        cell.append(cell.empty() ? "" : "; ").append(percentEncoded(text, ";"));
+    return cell;
+}
+
+std::vector<std::string> splitList(std::string_view cell)
+{
+    std::vector<std::string> texts;
+    for (const std::string_view part : split(cell, ';'))
+        if (!trimmed(part).empty())
+            texts.push_back(percentDecoded(trimmed(part)));
+    return texts;
+}
+
+std::string joinedMap(const TextMap& pairs)
+{
+    std::vector<std::string> texts;
+    for (const auto& [key, value] : pairs)
+        texts.push_back(percentEncoded(key, "=") + '=' + value);
+    return joinedList(texts);
+}
+
+TextMap splitMap(std::string_view cell)
+{
+    TextMap pairs;
+    for (const std::string& pair : splitList(cell)) {
+        const std::size_t equals = pair.find('=');
+        if (equals == std::string::npos)
+            throw Error(fmt::format(R"("{}" is not of the form KEY=VALUE)", pair));
+        pairs[percentDecoded(pair.substr(0, equals))] = pair.substr(equals + 1);
+    }
+    return pairs;
+}
+
+std::string metresText(float metres)
+{
+    return fmt::format("{:.9g}", std::round(double(metres) * 1e4) / 1e4 + 0.0);
+}
+
+Inventory inventoryOf(const Site& site)
+{
+    return Lister(site).inventory;
+}
+
+} // namespace rhodes
