@@ -26,7 +26,7 @@ namespace rhodes {
 
 namespace {
 
-/// Only `growing` takes a share of a larger window.
+/// Only `growing` takes a share of a larger window; without one, all do.
 QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<QWidget*> parts, QWidget* growing)
 {
     auto* result = new QSplitter(orientation);
@@ -34,7 +34,8 @@ QSplitter* splitter(Qt::Orientation orientation, std::initializer_list<QWidget*>
     result->setChildrenCollapsible(false);
     for (QWidget* part : parts)
         result->addWidget(part);
-    result->setStretchFactor(result->indexOf(growing), 1);
+    if (growing)
+        result->setStretchFactor(result->indexOf(growing), 1);
     return result;
 }
 
@@ -48,7 +49,7 @@ Workbench::Workbench(Workspace& workspace)
       m_notes(new NoteCommands(workspace, m_viewport->savedViews(), this)), m_browser(new SiteBrowser(workspace)),
       m_companions(new CompanionPane(workspace, *m_tool)), m_inspector(new Inspector(workspace, *m_commands)),
       m_timeline(new Timeline(workspace)), m_side(splitter(Qt::Vertical, {m_browser, m_catalogue}, m_browser)),
-      m_views(splitter(Qt::Vertical, {m_floor, m_viewport}, m_viewport)),
+      m_views(splitter(Qt::Vertical, {m_floor, m_viewport}, nullptr)),
       m_columns(splitter(Qt::Horizontal, {m_side, m_views, m_companions, m_inspector}, m_views)),
       m_rows(splitter(Qt::Vertical, {m_columns, m_timeline}, m_columns))
 {
@@ -92,7 +93,11 @@ Workbench::Workbench(Workspace& workspace)
     addSwitch("tree", tr("Tree"));
     addSwitch("inspector", tr("Inspector"));
     addSwitch("timeline", tr("Timeline"));
-    connect(m_planBar, &PlanBar::viewsChanged, this, &Workbench::showPanels);
+    connect(m_planBar, &PlanBar::viewsChanged, this, [this] {
+        showPanels();
+        m_views->setSizes({m_views->height() / 2, m_views->height() / 2});
+    });
+    connect(m_companions->choices().first(), &QAction::toggled, this, &Workbench::showPanels);
     connect(&workspace, &Workspace::opened, this, &Workbench::showPanels);
     showPanels();
     resetLayout();
@@ -113,17 +118,21 @@ QWidget* Workbench::makeHeader(Workspace& workspace)
 void Workbench::showPanels()
 {
     const bool isPlan = m_workspace.isPlan();
-    const bool hadBoth = !m_floor->isHidden() && !m_viewport->isHidden();
     m_side->setVisible(m_switches[0]->isChecked());
-    m_inspector->setVisible(m_switches[1]->isChecked());
+    // Beside a companion, the inspector would leave too little of a small window for the site itself.
+    const bool isCrowded = !m_companions->choices().first()->isChecked() && width() < (isPlan ? 1800 : 1500);
+    m_inspector->setVisible(m_switches[1]->isChecked() && !isCrowded);
     m_timeline->setVisible(m_switches[2]->isChecked() && !isPlan);
     m_planBar->setVisible(isPlan);
     m_catalogue->setVisible(isPlan);
     m_floor->setVisible(isPlan && !m_planBar->views()[1]->isChecked());
     m_viewport->setVisible(!isPlan || !m_planBar->views()[0]->isChecked());
     setFocusProxy(m_floor->isHidden() ? static_cast<QWidget*>(m_viewport) : m_floor);
-    if (!hadBoth)
-        m_views->setSizes({height(), height()});
+}
+
+void Workbench::resizeEvent(QResizeEvent* /*event*/)
+{
+    showPanels();
 }
 
 void Workbench::addSwitch(const QString& name, const QString& text)

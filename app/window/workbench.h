@@ -46,6 +46,7 @@ private:
     QWidget* makeHeader(Workspace& workspace);
     void addSwitch(const QString& name, const QString& text);
     void showPanels();
+    void resizeEvent(QResizeEvent* event) override;
 
     Workspace& m_workspace;
     EditTool* m_tool;

@@ -31,6 +31,7 @@ types:
       - {name: network, type: spine-rack, count: 2, columns: 1, spacing: [0 m, 2.4 m], turn: 180, alternate: true, east_of: array, gap: 1.2 m}
       - {name: storage, type: storage-rack, east_of: network, gap: 0 m, align: north}
       - {type: ups, title: Network and storage UPS, rating: 150 kW, east_of: storage, gap: 1.2 m}
+      - {name: column, type: column, north_of: ups, gap: 1.5 m}
       - {type: fibre-tray, along: [array, network, storage], offset: 0.95 m}
       - {name: cross-tray, type: fibre-tray, across: network, offset: -0.9 m, z: 3.3 m}
       - {name: main, type: coolant-main, along: [array, storage], count: 1, z: -0.6 m}

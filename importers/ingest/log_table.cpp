@@ -85,12 +85,18 @@ bool isJournalJson(std::string_view text)
 
 } // namespace
 
+/// A log that was pasted from a chat has no-break spaces.
+static std::string withPlainSpaces(std::string_view text)
+{
+    return QByteArray(text.data(), std::ssize(text)).replace("\u00A0", " ").toStdString();
+}
+
 bool isKernelLog(std::string_view text)
 {
     int lineCount = 0;
     int logLineCount = 0;
     forEachLine(text, [&](std::string_view line, long) {
-        logLineCount += matchLogLine(line).hasMatch() ? 1 : 0;
+        logLineCount += matchLogLine(withPlainSpaces(line)).hasMatch() ? 1 : 0;
         return ++lineCount < 30;
     });
     return (logLineCount > 0 && logLineCount * 4 >= lineCount) || isJournalJson(text);
@@ -105,7 +111,7 @@ LogTable::LogTable(TextFile file, std::optional<Time> start) : Table(file.name),
     if (isJournalJson(file.text))
         m_journal = jsonTable(std::move(file.text), file.name);
     else
-        m_text = QByteArray::fromStdString(file.text).replace("\u00A0", " ").toStdString(); // As pasted from a chat.
+        m_text = withPlainSpaces(file.text);
 }
 
 void LogTable::forEachJournalEntry(const Visitor& visit) const

@@ -15,6 +15,7 @@ private Q_SLOTS:
     void rawSamplesAreFollowed();
     void aGapIsFilledAfterTheStoreReturns_data();
     void aGapIsFilledAfterTheStoreReturns();
+    void anEarlierTimeIsFetchedWhenAskedFor();
     void forwardedSamplesReadBackAsTheyWere_data();
     void forwardedSamplesReadBackAsTheyWere();
     void aTenantsQueryIsSplitWhereItIsTooLarge();
@@ -129,6 +130,21 @@ void StoresTest::aGapIsFilledAfterTheStoreReturns()
     QVERIFY(eventually([&] { return rig.stored("gpu.power") == expected; }));
     QCOMPARE(rig.shown("gpu.power", "node-00000/gpu-1").value, 49);
     QCOMPARE(rig.status().state, FeedStatus::State::Live);
+}
+
+void StoresTest::anEarlierTimeIsFetchedWhenAskedFor()
+{
+    const auto store = Server::victoriaMetrics();
+    const Time now = wallClock();
+    post(store->url(),
+         writeRequest({{"node-00000", now - 3h, 1}, {"node-00000", now - 2h, 2}, {"node-00000", now, 3}}));
+    flush(*store);
+    Rig rig(feedOf(*store));
+    QVERIFY(rig.counts(1));
+    QVERIFY(rig.set().fetchPast({now - 150min, now - 5min}));
+    QVERIFY(eventually([&] { return rig.stored("gpu.power") == Values{2, 3}; }));
+    QVERIFY(rig.set().recording()->span().contains(now - 2h));
+    QCOMPARE(rig.shown("gpu.power", "node-00000/gpu-1").value, 3);
 }
 
 void StoresTest::forwardedSamplesReadBackAsTheyWere_data()

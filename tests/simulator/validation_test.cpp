@@ -158,7 +158,7 @@ private Q_SLOTS:
         }
         const auto site = parseSite(designSite({.accelerator = "gb300", .gpus = 32'768, .spareShare = 0.02}).text);
         QCOMPARE(site->count(Kind::Gpu), 523U * 72);
-        COMPARE_NEAR(Trial(site, "{}").value("site.utilisation"), 100 - 13.0, 0.1);
+        COMPARE_NEAR(Trial(site, "jobs: [{gpus: 32768}]").value("site.utilisation"), 100 - 13.0, 0.1);
     }
 
     void llamaThreeHasItsInterruptions()

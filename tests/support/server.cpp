@@ -97,6 +97,7 @@ std::unique_ptr<Server> Server::alertmanager()
                               {"--web.listen-address={address}", "--cluster.listen-address=", "--storage.path=data",
                                "--config.file=configuration"},
                               "route: {receiver: nobody}\nreceivers: [{name: nobody}]\n");
+    QFile::link(unpackedServers + "share/prometheus/alertmanager", server->path("own"));
     server->m_readyPath = "/-/ready";
     return started(server);
 }

@@ -41,7 +41,8 @@ Blame::FaultIndex Blame::cutOffBy(ObjectId object)
         if (const FaultIndex fault = lossOf(dependenciesOf(m_site, object, way)))
             return fault;
     }
-    return faultAround(object);
+    const FaultIndex around = faultAround(object);
+    return around || m_site.kind(object) != Kind::Server ? around : isolationOf(object);
 }
 
 Blame::FaultIndex Blame::stoppedBy(ObjectId object)
@@ -119,6 +120,23 @@ Blame::FaultIndex Blame::cutTrayOf(ObjectId link)
     for (const ObjectId tray : m_router ? m_router->trays(link) : std::span<const ObjectId>())
         latest = later(latest, faultOn(tray));
     return latest;
+}
+
+/// The last of the faults beyond the server that have taken all its links.
+Blame::FaultIndex Blame::isolationOf(ObjectId server)
+{
+    FaultIndex last;
+    for (const ObjectId link : dependenciesOf(m_site, server, Reliance::Fabric)) {
+        const auto farEnd = m_site.farEnd(link);
+        if (!farEnd)
+            continue;
+        const FaultIndex far = stoppedBy(*farEnd);
+        const FaultIndex fault = far ? far : cutTrayOf(link);
+        if (!fault)
+            return {};
+        last = later(last, fault);
+    }
+    return last;
 }
 
 /// A stopped rack or hall stops all that is in it. A pump, though, is what its CDU stops for want of.

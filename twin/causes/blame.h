@@ -48,6 +48,7 @@ private:
     FaultIndex faultOn(ObjectId object) const;
     bool strikesAllPumps(ObjectId object) const;
     FaultIndex cutTrayOf(ObjectId link);
+    FaultIndex isolationOf(ObjectId server);
     FaultIndex faultAround(ObjectId object) const;
     FaultIndex lossOf(std::vector<ObjectId> supplies);
     FaultIndex strainThrough(ObjectId object);

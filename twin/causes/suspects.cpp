@@ -3,8 +3,8 @@
 #include "twin/causes/dependencies.h"
 
 #include <algorithm>
-#include <utility>
 #include <set>
+#include <utility>
 
 namespace rhodes {
 namespace {
@@ -15,6 +15,8 @@ using namespace std::chrono_literals;
 constexpr auto clockSlack = 10s;
 /// A trouble of its own weighs as much as a direct cause that came about five hours before.
 constexpr double ownWeight = 5e-5;
+/// Chips, optics and pumps fail by themselves far more often than anything else.
+constexpr double wearingWeight = 5e-4;
 constexpr double strengthPerHop = 0.7;
 constexpr std::size_t mostSuspects = 12;
 
@@ -66,7 +68,9 @@ std::vector<Suspect> Suspects::of(std::size_t event)
     }
     std::ranges::stable_sort(suspects, std::greater(), &Suspect::weight);
     suspects.resize(std::min(suspects.size(), mostSuspects));
-    suspects.push_back({event, ownWeight});
+    const Kind kind = effect.object.kind;
+    const bool wears = kind == Kind::Gpu || kind == Kind::Server || kind == Kind::Link || kind == Kind::Pump;
+    suspects.push_back({event, wears ? wearingWeight : ownWeight});
     return suspects;
 }
 
@@ -74,10 +78,29 @@ double Suspects::weigh(std::size_t cause, std::size_t effect, const Tie& tie) co
 {
     const Event& before = m_happenings.events[cause];
     const Time time = m_happenings.events[effect].time;
-    // Delays run from a breaker's milliseconds to a battery's hours, and no scale is favoured.
-    const double timeliness = 1 / toSeconds(abs(time - before.time) + clockSlack);
+    // Through the plant, delays run from a breaker's milliseconds to a battery's hours, and no scale is favoured.
+    const double nearness = toSeconds(clockSlack) / toSeconds(abs(time - before.time) + clockSlack);
+    const double timeliness = (tie.isPrompt ? nearness * nearness : nearness) / toSeconds(clockSlack);
     const bool hadEnded = m_ends[cause] < time - 1min;
-    return tie.strength * timeliness * (before.severity == Severity::Critical ? 1 : 0.5) * (hadEnded ? 0.02 : 1);
+    // What is only impaired seldom stops another thing, unless it went on to trouble more.
+    const bool isMild = before.severity != Severity::Critical && tie.object != m_happenings.events[effect].object;
+    const double gravity = !isMild ? 1 : isFollowed(cause, effect) ? 0.5 : tie.isSole ? 0.2 : 0.01;
+    return tie.strength * timeliness * gravity * (hadEnded ? 0.02 : 1);
+}
+
+bool Suspects::isFollowed(std::size_t cause, std::size_t effect) const
+{
+    const auto& events = m_happenings.events;
+    const auto isLike = [&](const Event& other) {
+        return other.object != events[effect].object && other.type == events[effect].type;
+    };
+    // Whatever harms one of many that it serves harms others alike at about that time.
+    constexpr std::size_t lookedAt = 16;
+    for (std::size_t other = effect - std::min(effect, lookedAt); other < std::min(events.size(), effect + lookedAt);
+         ++other)
+        if (other != cause && isLike(events[other]) && abs(events[other].time - events[effect].time) < 30s)
+            return true;
+    return false;
 }
 
 const std::vector<Suspects::Tie>& Suspects::tiesOf(ObjectKey object)
@@ -96,20 +119,30 @@ std::vector<Suspects::Tie> Suspects::equipmentTies(ObjectId object) const
 {
     std::vector<Tie> ties;
     std::set<ObjectId> seen{object};
-    std::vector<std::pair<ObjectId, double>> queue{{object, 1 / strengthPerHop}};
+    std::vector<std::pair<ObjectId, Tie>> queue{
+        {object, {.strength = 1 / strengthPerHop, .isPrompt = true, .isSole = true}}};
     for (std::size_t next = 0; next < queue.size(); ++next) {
-        const auto [from, strength] = queue[next];
-        const auto reach = [&, further = strength * strengthPerHop](ObjectId upstream) {
+        const auto [from, tie] = queue[next];
+        const auto reach = [&, near = tie](ObjectId upstream, double share, bool isPrompt, bool isSole) {
             if (seen.insert(upstream).second) {
-                queue.emplace_back(upstream, further);
-                ties.push_back({m_site.key(upstream), further, true});
+                ties.push_back({m_site.key(upstream), near.strength * strengthPerHop * share, true,
+                                near.isPrompt && isPrompt, near.isSole && isSole});
+                queue.emplace_back(upstream, ties.back());
             }
         };
-        for (const Reliance reliance : allReliances)
-            std::ranges::for_each(dependenciesOf(m_site, from, reliance), reach);
+        for (const Reliance reliance : allReliances) {
+            const std::vector<ObjectId> upstream = dependenciesOf(m_site, from, reliance);
+            // A lost link harms no chip, and is one of many.
+            const bool isOneLink = reliance == Reliance::Fabric && m_site.kind(from) != Kind::Link;
+            for (const ObjectId one : upstream)
+                reach(one, isOneLink ? 0.3 / double(upstream.size()) : 1,
+                      reliance == Reliance::Host || reliance == Reliance::Fabric,
+                      reliance == Reliance::Pumps ||
+                          (!isOneLink && m_site.enclosing(one, Kind::Rack) == m_site.enclosing(object, Kind::Rack)));
+        }
         // What is done to a rack or a hall is done to all in it. A pump's troubles are its unit's, not the reverse.
         if (const ObjectId holder = m_site.parent(from); holder != rootObject && m_site.kind(from) != Kind::Pump)
-            reach(holder);
+            reach(holder, 1, false, true);
     }
     // A feed that is lost hands its load to the others, which can then trip.
     constexpr double sidewaysStrength = 0.3;
@@ -140,11 +173,14 @@ std::vector<Suspects::Tie> Suspects::jobTies(ObjectKey job) const
         const auto server = m_site.enclosing(*object, Kind::Server);
         const bool isStorage = server && m_site.under(*server, Kind::Gpu).empty();
         const bool isFabric = key.kind == Kind::Switch || key.kind == Kind::Link || key.kind == Kind::Tray;
+        const auto inside = m_site.under(*object, Kind::Server).slice(m_site.objects(Kind::Server));
+        const bool isOwn =
+            server ? servers.contains(m_site.key(*server))
+                   : std::ranges::any_of(inside, [&](ObjectId one) { return servers.contains(m_site.key(one)); });
         // The plant reaches a job through its servers, so it counts only where their events are missing.
-        const double strength = server && !isStorage    ? (servers.contains(m_site.key(*server)) ? 1 : 0.1)
-                                : isFabric || isStorage ? 0.5
-                                                        : 0.05;
-        ties.push_back({key, strength, true});
+        const double strength = isOwn ? 1 : key.kind == Kind::Link ? 0.1 : isFabric || isStorage ? 0.5 : 0.05;
+        // A job notices a failed part at once, but a cut tray or a lost switch slows it for as long as that lasts.
+        ties.push_back({key, strength, true, key.kind != Kind::Tray && key.kind != Kind::Switch && !isStorage, true});
     }
     return ties;
 }

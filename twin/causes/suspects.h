@@ -34,10 +34,13 @@ private:
         ObjectKey object;
         double strength = 0;
         bool isUpstream = false;
+        bool isPrompt = false; ///< Nothing between them stores energy or heat.
+        bool isSole = false;   ///< It serves little but the object.
     };
     const std::vector<Tie>& tiesOf(ObjectKey object);
     std::vector<Tie> equipmentTies(ObjectId object) const;
     std::vector<Tie> jobTies(ObjectKey job) const;
+    bool isFollowed(std::size_t cause, std::size_t effect) const;
     double weigh(std::size_t cause, std::size_t effect, const Tie& tie) const;
 
     const Happenings& m_happenings;

@@ -141,26 +141,27 @@ public:
             m_loads[{isPlant ? "coolant" : "power", {source}}].push_back(targets.front());
     }
 
-    /// All of a device's loose links go to one switch, of the tier above it.
+    /// A device's loose links go round the nearest switches of the tier above it.
     void link(ObjectId device)
     {
-        const Kind kind = m_site.kind(device);
-        if (kind != Kind::Server && kind != Kind::Switch)
-            return;
-        double loose = 0;
+        std::vector<ObjectId> loose;
         for (const ObjectId part : m_site.children(device))
-            loose += m_site.kind(part) == Kind::Link && !m_site.farEnd(part) ? m_site.type(part).number("lanes") : 0;
-        const auto suits = [&](ObjectId other) {
+            if (m_site.kind(part) == Kind::Link && !m_site.farEnd(part))
+                loose.push_back(part);
+        if (loose.empty())
+            return;
+        const EquipmentType& cable = m_site.type(loose.front());
+        const auto suits = [&, tier = tierOf(device)](ObjectId other) {
             const auto below = m_site.linksInto(other);
-            const bool isOfTier = !below.empty() && m_site.kind(m_site.parent(below.front())) == kind &&
-                                  m_site.type(below.front()).word("role") == "compute";
-            return isOfTier && freePorts(other) >= loose;
+            return !below.empty() && m_site.type(below.front()).word("role") == cable.word("role") &&
+                   tierOf(other) == tier + 1 && freePorts(other) >= cable.number("lanes");
         };
-        if (const auto switches = loose > 0 ? byNearness(m_site, device, Kind::Switch, suits) : std::vector<ObjectId>();
-            !switches.empty()) {
-            freePorts(switches.front()) -= loose;
-            m_loads[{"link", {switches.front()}}].push_back(device);
-        }
+        std::vector<ObjectId> switches = byNearness(m_site, device, Kind::Switch, suits);
+        switches.resize(std::min(switches.size(), loose.size()));
+        for (std::size_t index = 0; index < loose.size() && !switches.empty(); ++index)
+            freePorts(switches[index % switches.size()]) -= cable.number("lanes");
+        if (!switches.empty())
+            m_loads[{"link", switches}].push_back(device);
     }
 
     Edits edits() const
@@ -169,13 +170,26 @@ public:
         for (const auto& [key, loads] : m_loads) {
             Edit& edit = all.emplace_back(key.first, pathsOf(m_site, loads));
             edit.set(key.first == "link" ? "to" : "from", pathsOf(m_site, key.second));
-            if (key.second.size() > 1)
+            if (key.second.size() > 1 && key.first != "link")
                 edit.set("mode", "all");
         }
         return all;
     }
 
 private:
+    /// 0 for a server, and 1 for a leaf.
+    int tierOf(ObjectId device) const
+    {
+        constexpr int highest = 8; // Links between peers can run in a circle.
+        int tier = 0;
+        for (; m_site.kind(device) == Kind::Switch && tier < highest; ++tier) {
+            if (m_site.linksInto(device).empty())
+                return tier + 1;
+            device = m_site.parent(m_site.linksInto(device).front());
+        }
+        return tier;
+    }
+
     /// Among the nearest one and its siblings, so that a yard of them shares the load.
     ObjectId leastTaken(const std::vector<ObjectId>& sources)
     {

@@ -13,12 +13,18 @@
 namespace rhodes {
 namespace {
 
+/// Flush with the front of `beside`, on its left or right.
+Box nextTo(const Box& beside, glm::vec3 size, float side)
+{
+    return beside.toOuter(Box{{side * (beside.size.x + size.x) / 2, (size.y - beside.size.y) / 2, 0}, size});
+}
+
 /// What is taken of the floor: by equipment, by the aisles before racks, and by racks yet to come.
 class FloorSpace {
 public:
     explicit FloorSpace(const Site& site) : m_site(site), m_solids(solidsOf(site)), m_aisles(aislesOf(site)) {}
 
-    bool admits(const Vacancy& vacancy) const
+    bool admits(const Vacancy& vacancy, float side) const
     {
         const auto hall = m_site.enclosing(vacancy.neighbour, Kind::Hall);
         const Box room = m_site.box(hall.value_or(rootObject));
@@ -27,13 +33,19 @@ public:
         const auto isInside = [&](const Box& box) {
             return std::ranges::all_of(cornersOnFloor(box), [&](glm::vec2 corner) { return covers(room, corner); });
         };
-        // A way round the end of the line stays clear too.
-        Box widened = vacancy.box;
-        widened.size.x += 2 * aisle.size.y;
         const auto meets = [&](const Box& other) {
             return fit::overlapMetres(vacancy.box, other) > fit::touchingMetres;
         };
-        return isInside(widened) && isInside(aisle) && !m_solids.find(vacancy.box, any) && !m_solids.find(aisle, any) &&
+        // A gap within a row may be closed. Beyond its ends, a way round stays clear.
+        const ObjectId row = m_site.parent(vacancy.neighbour);
+        const bool isGap = m_site.kind(row) == Kind::Row && covers(m_site.box(row), vacancy.box.base);
+        const Box beyond = nextTo(vacancy.box, {aisle.size.y, vacancy.box.size.y, aisle.size.z}, side);
+        return (isGap || (isInside(beyond) && !m_solids.find(beyond, any) &&
+                          std::ranges::none_of(m_taken,
+                                               [&](const Box& other) {
+                                                   return fit::overlapMetres(beyond, other) > fit::touchingMetres;
+                                               }))) &&
+               isInside(aisle) && !m_solids.find(vacancy.box, any) && !m_solids.find(aisle, any) &&
                !m_aisles.find(vacancy.box, any) && std::ranges::none_of(m_taken, meets);
     }
 
@@ -75,12 +87,6 @@ private:
     std::vector<Box> m_taken;
 };
 
-/// Flush with the front of `beside`, on its left or right.
-Box nextTo(const Box& beside, glm::vec3 size, float side)
-{
-    return beside.toOuter(Box{{side * (beside.size.x + size.x) / 2, (size.y - beside.size.y) / 2, 0}, size});
-}
-
 /// The kinds of source that a rack takes coolant from, which a neighbour must have too.
 std::vector<Kind> plumbingOf(const Site& site, ObjectId rack)
 {
@@ -116,7 +122,7 @@ RoomFound findRoom(const Site& site, const CapacityReport& report, ObjectId exam
     std::map<const Loading*, int> refusals;
     for (; !open.empty() && found.vacancies.size() < count; open.pop_front()) {
         const auto [vacancy, side] = open.front();
-        if (!floor.admits(vacancy))
+        if (!floor.admits(vacancy, side))
             continue;
         const Headroom::Path& power = headroom.pathOf(vacancy.neighbour, false);
         const Headroom::Path& cooling = headroom.pathOf(vacancy.neighbour, true);

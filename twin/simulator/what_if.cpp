@@ -16,12 +16,16 @@ public:
             m_engine.faults.add(id, {.event = maintenance});
             entangle(id);
         }
+        m_holdsFault = m_entangled;
         settleFully();
         m_baseline = m_engine.world.state;
+        usual = tally();
         findEntangledRacks();
     }
 
     const Site& site() const { return m_site; }
+
+    WhatIfCase usual; ///< With nothing failed.
 
     WhatIfCase solve(std::vector<ObjectId> objects, FramePtr* picture = nullptr)
     {
@@ -65,8 +69,15 @@ public:
         if (kind == Kind::Link && m_site.kind(parent) == Kind::Switch && m_baseline.faults.empty())
             return std::array{none, parent.index, m_engine.world.typeIndex(id), 0U};
         const auto rack = m_site.enclosing(id, Kind::Rack);
-        if (!rack || m_entangled[m_site.indexInKind(*rack)])
+        if (!rack)
             return {};
+        if (m_entangled[m_site.indexInKind(*rack)]) {
+            // Nothing else depends on one GPU, or on one of a server's links, so those of one rack are alike.
+            const bool isOfServer = m_site.kind(parent) == Kind::Server && (kind == Kind::Gpu || kind == Kind::Link);
+            if (!isOfServer || m_holdsFault[m_site.indexInKind(*rack)])
+                return {};
+            return std::array{none - 1, rack->index, m_engine.world.typeIndex(id), m_engine.world.typeIndex(parent)};
+        }
         // Racks of one type have the same contents in the same order. A door's loss is shared with its room.
         const ObjectId room = kind == Kind::Door ? m_site.enclosing(id, Kind::Hall).value_or(id) : rootObject;
         const std::uint32_t firstSlot =
@@ -161,6 +172,7 @@ private:
     const Site& m_site;
     State m_baseline;
     std::vector<bool> m_entangled;
+    std::vector<bool> m_holdsFault;
     bool m_stale = false; ///< The models still follow the last case.
 };
 
@@ -188,12 +200,13 @@ std::vector<WhatIfCase> WhatIf::failEach(std::span<const Kind> kinds, const Prog
         for (const ObjectId id : site.objects(kind)) {
             const auto likeness = m_solver->likenessOf(id);
             if (const auto like = likeness ? solved.find(*likeness) : solved.end(); like != solved.end()) {
-                cases.push_back({{id}, cases[like->second].gpusLost, cases[like->second].gpusDegraded});
+                cases.push_back(
+                    {{id}, cases[like->second].gpusLost, cases[like->second].gpusDegraded, m_solver->usual.overloaded});
                 continue;
             }
             progress.advance(double(cases.size()) / double(total));
             cases.push_back(m_solver->solve({id}));
-            if (likeness && cases.back().overloaded.empty())
+            if (likeness && cases.back().overloaded == m_solver->usual.overloaded)
                 solved.emplace(*likeness, cases.size() - 1);
         }
     }

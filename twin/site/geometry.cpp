@@ -33,7 +33,8 @@ glm::vec2 axisAt(double degrees)
 
 Box cellBox(glm::vec3 outerSize, unsigned index, unsigned count)
 {
-    constexpr unsigned mostColumns = 8;
+    const bool isUprightBlade = outerSize.z > 2 * outerSize.x;
+    const unsigned mostColumns = isUprightBlade ? 1 : 8;
     const unsigned lines = (count + mostColumns - 1) / mostColumns;
     const unsigned columns = (count + lines - 1) / lines;
     const unsigned line = index / columns;

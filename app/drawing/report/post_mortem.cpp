@@ -15,6 +15,14 @@
 namespace rhodes {
 namespace {
 
+/// A narrow column can break it between the date and the time.
+std::string tableTime(Time time)
+{
+    std::string text = formatTime(time);
+    text.pop_back();
+    return text.replace(text.find('T'), 1, " ");
+}
+
 std::string eventWords(const Event& event)
 {
     return event.text.empty() ? event.type : event.text;
@@ -108,7 +116,7 @@ private:
                        other.time - event.time > std::chrono::minutes(1);
             });
             const auto more = unlike - rest.begin() - 1;
-            rows.rows.push_back({formatTime(event.time), std::to_string(event.id.number),
+            rows.rows.push_back({tableTime(event.time), std::to_string(event.id.number),
                                  pathOf(event) + (more > 0 ? fmt::format(" and {} more", withThousands(more)) : ""),
                                  eventWords(event)});
             rest = {unlike, rest.end()};
@@ -212,7 +220,7 @@ private:
         Document::Table rows{{"Time (UTC)", "Object", "Note"}};
         for (const Note& note : m_request.notes)
             if (m_request.range.contains(note.time))
-                rows.rows.push_back({formatTime(note.time), m_paths.path(note.object, note.time), note.text});
+                rows.rows.push_back({tableTime(note.time), m_paths.path(note.object, note.time), note.text});
         if (rows.rows.empty())
             return;
         m_document.heading("Notes");

@@ -54,8 +54,7 @@ FormDialog::Reader FormDialog::addText(const QString& label, const QString& text
 {
     auto* field = new QLineEdit(text);
     field->setPlaceholderText(hint);
-    field->setAccessibleName(label);
-    m_form->addRow(plainLabel(label), field);
+    addRow(label, field);
     return [field] { return field->text().trimmed().toStdString(); };
 }
 
@@ -65,7 +64,6 @@ FormDialog::Reader FormDialog::addChoice(const QString& label,
 {
     constexpr std::size_t mostWithoutSearch = 16;
     auto* field = new QComboBox;
-    field->setAccessibleName(label);
     field->setMaxVisibleItems(mostWithoutSearch);
     field->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const auto& [value, title] : choices)
@@ -77,11 +75,19 @@ FormDialog::Reader FormDialog::addChoice(const QString& label,
         field->completer()->setCompletionMode(QCompleter::PopupCompletion);
         field->completer()->setFilterMode(Qt::MatchContains);
     }
-    m_form->addRow(plainLabel(label), field);
+    addRow(label, field);
     return [field] {
         const int index = field->findText(field->currentText());
         return (index < 0 ? field->currentText().trimmed() : field->itemData(index).toString()).toStdString();
     };
+}
+
+void FormDialog::addRow(const QString& label, QWidget* field)
+{
+    QLabel* caption = plainLabel(label);
+    caption->setMinimumHeight(field->sizeHint().height());
+    field->setAccessibleName(label);
+    m_form->addRow(caption, field);
 }
 
 void FormDialog::addWidget(QWidget* widget)

@@ -31,6 +31,8 @@ public:
     void complain(const QString& cause);
 
 private:
+    void addRow(const QString& label, QWidget* field);
+
     QFormLayout* m_form;
     QLabel* m_complaint;
     QPushButton* m_go;

@@ -37,6 +37,7 @@ CataloguePanel::CataloguePanel(Workspace& workspace, EditTool& tool)
     m_filter->setClearButtonEnabled(true);
     m_list->setObjectName("catalogue");
     m_list->setAccessibleName(tr("Catalogue"));
+    m_list->setIconSize({16, 16});
     m_list->setDragDropMode(QAbstractItemView::DragOnly);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* layout = boxLayout<QVBoxLayout>(this, {8, 8, 8, 0}, 6);

@@ -55,7 +55,7 @@ void PlanCommands::addTools()
     m_tools->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
     for (const auto& [text, help, mode, type] :
          {std::tuple(tr("Select"), tr("Select and move"), Select, ""),
-          {tr("Hall"), tr("Draw a hall"), Area, "hall"},
+          {tr("Hall"), tr("Draw a hall"), Area, "empty-hall"},
           {tr("Column"), tr("Put up columns"), Place, "column"},
           {tr("Keep-out"), tr("Draw an area that must stay clear"), Area, "keep-out"},
           {tr("Tray"), tr("Draw a cable tray"), Line, "fibre-tray"},

@@ -1,0 +1,128 @@
+#include "tests/support/program.h"
+#include "tests/support/test_suite.h"
+#include "twin/simulator/branch.h"
+#include "twin/simulator/excess_temperature.h"
+#include "twin/simulator/run.h"
+#include "twin/site/site_file.h"
+#include "twin/state/roll_up.h"
+
+using namespace rhodes;
+using namespace std::chrono_literals;
+
+class BranchTest : public QObject {
+    Q_OBJECT
+private:
+    /// The grid goes at 2 min. At full load, the battery lasts about 4 min, and the engine needs 10 to start.
+    static constexpr auto blackout =
+        "random_faults: false\nstep: 5 s\nfigures: {battery: {energy: 100 kWh}, generator: {start_failures: 0 %}}\n"
+        "events: [{at: 2 min, fail: power/grid}]";
+
+    RecordingPtr recorded(const std::string& scenario, Duration length,
+                          const std::function<void(Simulator&)>& afterEachStep = {}) const
+    {
+        Simulator simulator(m_site, parseScenario(scenario));
+        RecordingWriter writer = RecordingWriter::rolling(1 << 28);
+        RunRecorder recorder(simulator, writer);
+        for (recorder.record(simulator.metrics()); simulator.now() < simulator.start() + length;) {
+            simulator.step();
+            recorder.record(simulator.metrics());
+            if (afterEachStep)
+                afterEachStep(simulator);
+        }
+        return writer.reader();
+    }
+
+    static double valueAt(const Recording& recording, const char* metric, Duration at, Time start)
+    {
+        return read(*recording.frameAt(start + at, std::array{builtinMetric(metric)}), builtinMetric(metric),
+                    rootObject)
+            .value;
+    }
+
+    const SitePtr m_site = loadSite("demo");
+
+private Q_SLOTS:
+    void whatWouldHaveSavedIt_data()
+    {
+        QTest::addColumn<QStringList>("changes");
+        QTest::addColumn<bool>("saves");
+        QTest::newRow("nothing") << QStringList() << false;
+        QTest::newRow("a quicker engine") << QStringList{"generator.start_time=2 min"} << true;
+        QTest::newRow("four batteries") << QStringList{"battery.energy=x4", "battery.rating=x4"} << true;
+        QTest::newRow("a quicker chiller") << QStringList{"air-chiller.restart_time=1 s"} << false;
+    }
+
+    void whatWouldHaveSavedIt()
+    {
+        QFETCH(QStringList, changes);
+        QFETCH(bool, saves);
+        const RecordingPtr run = recorded(blackout, 20min);
+        BranchChanges tried;
+        for (const QString& change : changes)
+            tried.figures.push_back(change.toStdString());
+        const BranchPoint point(run, {run->start() + 1min, run->start() + 20min});
+        const BranchComparison comparison = point.compare(tried);
+        QCOMPARE(comparison.happened.gpusHit, 1024U);
+        QCOMPARE(comparison.changed.gpusHit, saves ? 0U : 1024U);
+        if (changes.isEmpty())
+            QCOMPARE(comparison.changed.gpuHoursLost, comparison.happened.gpuHoursLost);
+        // More batteries come as full as the one that is there, and make no energy from nothing.
+        Simulator branch = point.start(tried);
+        COMPARE_NEAR(read(*branch.frame(branch.metrics()), builtinMetric("battery.charge"), rootObject).value,
+                     valueAt(*run, "battery.charge", 1min, run->start()), 0.02);
+        runUntil(branch, run->start() + 20min);
+        QCOMPARE_LT(branch.summary()["energy_balance_error"], 1e-6);
+    }
+
+    void aCapCostsSpeed()
+    {
+        const RecordingPtr run = recorded("{random_faults: false, step: 10 s}", 10min);
+        const BranchPoint point(run, {run->start() + 1min, run->start() + 10min});
+        const RecordingPtr capped = point.record({{"gpu.power_limit=400 W"}});
+        QCOMPARE_LE(valueAt(*capped, "gpu.power", 5min, run->start()), 400 * 1024);
+        QCOMPARE_LT(valueAt(*capped, "job.speed", 5min, run->start()), 90);
+    }
+
+    void anUnchangedBranchRepeatsWhatWasDoneByHand()
+    {
+        const RecordingPtr run = recorded("{random_faults: false, step: 10 s}", 10min, [&](Simulator& simulator) {
+            if (simulator.now() == simulator.start() + 5min)
+                simulator.intervene({.object = m_site->resolve("building/hall-1/array-1/rack-1")});
+        });
+        const RecordingPtr again = BranchPoint(run, {run->start() + 1min, run->start() + 10min}).record({});
+        for (const Duration at : {4min, 8min})
+            QCOMPARE(valueAt(*again, "site.it_power", at, run->start()),
+                     valueAt(*run, "site.it_power", at, run->start()));
+        QCOMPARE_LT(valueAt(*again, "site.it_power", 8min, run->start()),
+                    0.7 * valueAt(*again, "site.it_power", 4min, run->start()));
+    }
+
+    void aChangeThatMakesNoSenseIsNamed()
+    {
+        for (const auto& [change, cause] : {std::pair("generator.strat_time=1 s", R"(did you mean "start_time")"),
+                                            {"start_time", "KIND.FIGURE=VALUE"},
+                                            {"gpu.tdp=5", "unit"},
+                                            {"battery.round_trip=x3", "at most"}})
+            VERIFY_CONTAINS(test::errorOf([&, text = change] { Simulator(m_site, {}, {.changes = {text}}); }), cause);
+    }
+
+    void theModelFindsACloggedPlateThatIsCoolerThanHealthyOnes()
+    {
+        const RecordingPtr run =
+            recorded("random_faults: false\nstep: 10 s\njobs:\n  - {name: light, kind: steady, load: 40 %, under: "
+                     "building/hall-1/array-1, spare_share: 0 %}\n"
+                     "  - {name: heavy, under: building/hall-1/array-2}\nevents: [{clog: node-00020/gpu-3, to: 35 %}]",
+                     6min);
+        const FramePtr frame = withExcessTemperature(std::bind_front(&Recording::frameAt, run), run->start() + 5min,
+                                                     std::array{excessTemperatureMetric()});
+        const ObjectId clogged = m_site->resolve("node-00020/gpu-3");
+        const MetricId temperature = builtinMetric("gpu.temperature");
+        QCOMPARE_LT(read(*frame, temperature, clogged).value, read(*frame, temperature, rootObject).value - 3);
+        QCOMPARE(read(*frame, excessTemperatureMetric(), rootObject).value,
+                 read(*frame, excessTemperatureMetric(), clogged).value);
+        QCOMPARE_GT(read(*frame, excessTemperatureMetric(), clogged).value, 4);
+    }
+};
+
+RHODES_TEST(BranchTest)
+#include "branch_test.moc"
