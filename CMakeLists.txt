@@ -16,6 +16,7 @@ add_subdirectory(twin)
 add_subdirectory(render)
 add_subdirectory(importers)
 add_subdirectory(app)
+include(packaging/cmake/package.cmake)
 
 if(RHODES_TESTS)
     enable_testing()

@@ -19,9 +19,9 @@ function(rhodes_tests name)
     rhodes_target(test_${name} PROGRAM MOC LINKS ${main} ${arg_LINKS} HEADERS ${headers})
     # The tests' own code need not be fast, and compiles in a third of the time like this.
     target_compile_options(test_${name} PRIVATE -O0)
-    add_test(NAME ${name} COMMAND test_${name})
-    # Qt 6.4 can attach a debugger for ever to a test that has aborted.
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT QTEST_DISABLE_STACK_DUMP=1)
+    # Qt 6.4's crash handler can loop for ever in a test that has aborted.
+    add_test(NAME ${name} COMMAND test_${name} -nocrashhandler)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
     if(arg_WIDGETS)
         # Windows on one display would cover each other, and steal the keyboard.
         set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)

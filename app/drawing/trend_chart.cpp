@@ -3,6 +3,7 @@
 #include "app/drawing/style.h"
 
 #include <QPainter>
+#include <fmt/format.h>
 
 namespace rhodes {
 
@@ -59,6 +60,17 @@ double ChartAxes::y(double value) const
 Time ChartAxes::timeAt(double x) const
 {
     return times.from + fromSeconds(toSeconds(times.length()) * (x - area.left()) / area.width());
+}
+
+Metric chartedMetric(const MetricRegistry& metrics, MetricId id, ObjectKey object)
+{
+    const Metric& metric = metrics[id];
+    if (id != healthOf(metric.kind) || object.kind == metric.kind)
+        return metric;
+    return {.title = fmt::format("Down or degraded {}", kindPlural(metric.kind)),
+            .kind = metric.kind,
+            .type = MetricType::Counter,
+            .possible = {0, std::numeric_limits<double>::max()}};
 }
 
 std::optional<Interval> valueRange(const Trend& trend, TimeRange times, const Metric& metric)

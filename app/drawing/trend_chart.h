@@ -21,6 +21,9 @@ struct ChartAxes {
     Time timeAt(double x) const;
 };
 
+/// The metric as a chart shows it: over many objects, health is the number that are not ok.
+Metric chartedMetric(const MetricRegistry& metrics, MetricId id, ObjectKey object);
+
 /// Holds the trend's extremes within `times`, and is wide enough that noise does not look like
 /// a swing. Empty where the trend is all gaps.
 std::optional<Interval> valueRange(const Trend& trend, TimeRange times, const Metric& metric);

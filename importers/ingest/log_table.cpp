@@ -83,13 +83,13 @@ bool isJournalJson(std::string_view text)
     return trimmed(text).starts_with('{') && text.substr(0, 10'000).find(journalTimeName) != std::string_view::npos;
 }
 
-} // namespace
-
 /// A log that was pasted from a chat has no-break spaces.
-static std::string withPlainSpaces(std::string_view text)
+std::string withPlainSpaces(std::string_view text)
 {
     return QByteArray(text.data(), std::ssize(text)).replace("\u00A0", " ").toStdString();
 }
+
+} // namespace
 
 bool isKernelLog(std::string_view text)
 {

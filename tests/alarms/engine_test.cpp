@@ -114,7 +114,7 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("object");
         QTest::addColumn<QString>("start");
-        QTest::newRow("tray") << "building/hall-1/tray-1" << "P2 Cable tray down: ";
+        QTest::newRow("tray") << "building/hall-1/tray-1" << "P1 Cable tray down: 512 GPUs down";
         QTest::newRow("CDU") << "building/hall-1/array-2/rack-3/cdu" << "P1 CDU down: ";
         QTest::newRow("leaf") << "building/hall-1/network-1/leaf-2" << "P2 Switch down: ";
         QTest::newRow("bus") << "power/bus" << "P1 Switchgear bus down: 1,024 GPUs down";

@@ -219,7 +219,7 @@ private Q_SLOTS:
         add("nvl72-row", Kind::Row, {{80, 0, 0}});
         const Site& site = *document.site();
         QCOMPARE(document.selection, std::vector<std::string>{"hall-1/row-1"});
-        QCOMPARE(sourcesOf(site, site.power(), "hall-1/row-1/busway-a-1").size(), 1);
+        QCOMPARE(sourcesOf(site, site.power(), "hall-1/row-1/busway-a").size(), 1);
         QCOMPARE(sourcesOf(site, site.coolant(), "hall-1/row-1/cdu").size(), 1);
         const CapacityReport report = studySite(document.site());
         QCOMPARE(std::ranges::count(report.violations, "unpowered", &Violation::rule), 0);

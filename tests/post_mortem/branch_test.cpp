@@ -80,7 +80,7 @@ private Q_SLOTS:
         const BranchPoint point(run, {run->start() + 1min, run->start() + 10min});
         const RecordingPtr capped = point.record({{"gpu.power_limit=400 W"}});
         QCOMPARE_LE(valueAt(*capped, "gpu.power", 5min, run->start()), 400 * 1024);
-        QCOMPARE_LT(valueAt(*capped, "job.speed", 5min, run->start()), 90);
+        QCOMPARE_GT(*point.compare({{"gpu.power_limit=400 W"}}).changed.gpuHoursLost, 0.1 * 1024 * 9 / 60);
     }
 
     void anUnchangedBranchRepeatsWhatWasDoneByHand()

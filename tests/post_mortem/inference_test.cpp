@@ -105,23 +105,13 @@ private:
 private Q_SLOTS:
     void theTrueRootComesFirst()
     {
-        constexpr std::uint32_t firstSeed = 1;
+        // The weights were chosen on the seeds up to 200.
+        constexpr std::uint32_t firstSeed = 1001;
         int right = 0;
         for (std::uint32_t seed = firstSeed; seed < firstSeed + 200; ++seed) {
             const Incident incident(m_site, seed);
             const Explanation found = explain(incident.evidence, incident.symptom.id);
             right += found.chains.front().events.front().object == incident.root.object ? 1 : 0;
-            if (found.chains.front().events.front().object != incident.root.object) { // DBG
-                auto n = [&](const Event& e) {
-                    auto o = m_site->find(e.object);
-                    return (o ? m_site->path(*o) : "job") + ":" + e.type + "@" +
-                           std::to_string((e.time - incident.root.time).count() / 1000);
-                }; // DBG
-                std::string s;
-                for (auto& e : found.chains.front().events)
-                    s += " > " + n(e);
-                printf("%s || %s %.2f\n", n(incident.root).c_str(), s.c_str(), found.chains.front().confidence);
-            } // DBG
         }
         qInfo("the true root came first in %d of 200 cases", right);
         QCOMPARE_GE(right, 180);

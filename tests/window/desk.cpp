@@ -1,12 +1,17 @@
 #include "tests/window/desk.h"
 
 #include "app/window/inspector/inspector.h"
+#include "app/window/parts/dialogs.h"
 #include "app/window/theme/theme.h"
 
 #include <QApplication>
 #include <QDropEvent>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
+#include <QPointer>
 #include <QSettings>
 #include <QSignalSpy>
 #include <QTest>
@@ -101,6 +106,34 @@ bool Desk::chooseMenuItem(const QString& text) const
         }
     }
     return false;
+}
+
+void Desk::command(const QString& name) const
+{
+    press(Qt::CTRL | Qt::Key_K);
+    QTRY_VERIFY(qobject_cast<QLineEdit*>(QGuiApplication::focusObject()));
+    type(name);
+    press(Qt::Key_Return);
+}
+
+void Desk::fillForm(const std::map<QString, QString>& fields) const
+{
+    FormDialog* form = nullptr;
+    QTRY_VERIFY((form = qobject_cast<FormDialog*>(QApplication::activeModalWidget())));
+    const QList<QLabel*> labels = form->findChildren<QLabel*>();
+    for (const auto& [name, text] : fields) {
+        const auto label = std::ranges::find(labels, name, &QLabel::text);
+        QVERIFY2(label != labels.end(), qPrintable(name));
+        QWidget* field =
+            form->findChild<QFormLayout*>()->itemAt(form->findChild<QFormLayout*>()->indexOf(*label) + 1)->widget();
+        QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(field, text);
+    }
+    const QPointer open(form);
+    QTest::keyClick(form, Qt::Key_Return);
+    QTRY_VERIFY_WITH_TIMEOUT(!open || !open->isVisible(), 15'000);
+    window.windowHandle()->requestActivate();
+    QVERIFY(QTest::qWaitForWindowActive(window.windowHandle()));
 }
 
 RowList& Desk::inspector() const

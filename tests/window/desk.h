@@ -26,6 +26,11 @@ public:
     /// The menu that is open must have such an item.
     bool chooseMenuItem(const QString& text) const;
 
+    /// Runs a command by its name, through Ctrl+K.
+    void command(const QString& name) const;
+    /// Types into the open form's fields, by their labels, and accepts it.
+    void fillForm(const std::map<QString, QString>& fields) const;
+
     template <typename Widget>
     Widget& widget(const QString& name = {}) const
     {
@@ -43,3 +48,5 @@ public:
 QString textOf(const RowList& list);
 
 } // namespace rhodes::test
+
+#define WAIT_FOR_TEXT(text, part) QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), 15'000)

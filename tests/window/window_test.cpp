@@ -30,8 +30,6 @@
 #include <QTextDocumentFragment>
 #include <QWheelEvent>
 
-#define WAIT_FOR_TEXT(text, part) QTRY_VERIFY2_WITH_TIMEOUT((text).contains(part), qPrintable(text), 15'000)
-
 namespace rhodes::test {
 
 class WindowTest : public QObject {

@@ -15,7 +15,7 @@
 namespace rhodes {
 namespace {
 
-constexpr int pagePicturePoints = 640;
+constexpr int pagePicturePoints = 600;
 
 template <typename... Cases>
 struct EachCase : Cases... {

@@ -17,7 +17,7 @@ QImage chartFigure(const Recording& recording, MetricId metric, ObjectKey object
 {
     constexpr QSize size(900, 190);
     const QRectF area = QRectF({}, size).adjusted(84, 28, -16, -28);
-    const Metric definition = (*recording.metrics())[metric];
+    const Metric definition = chartedMetric(*recording.metrics(), metric, object);
     const Trend trend = recording.trend(metric, object, range, std::uint32_t(area.width()));
     const auto values = valueRange(trend, range, definition);
     if (!values)

@@ -88,6 +88,7 @@ void applyTheme()
     QApplication::setStyle(new QuietStyle);
     QApplication::setPalette(darkPalette());
     QApplication::setFont(regularFont());
+    QApplication::setDesktopFileName("rhodes");
     QApplication::setWindowIcon(iconPixmap("logo", ink::secondary, 128));
     // A blinking text cursor would keep an untouched window awake.
     QApplication::setCursorFlashTime(0);

@@ -41,7 +41,7 @@ void ChartLane::want(TimeRange times, int pixels)
 
 void ChartLane::paint(QPainter& painter, const ChartAxes& axes) const
 {
-    const Metric metric = laneMetric(workspace().metrics(), m_series);
+    const Metric metric = chartedMetric(workspace().metrics(), m_series.metric, m_series.object);
     const auto trend = m_trends.find(m_series);
     const auto branch = m_branchTrends ? m_branchTrends->find(m_series) : nullptr;
     auto values = trend ? valueRange(*trend, axes.times, metric) : std::nullopt;
@@ -60,7 +60,7 @@ void ChartLane::paint(QPainter& painter, const ChartAxes& axes) const
 QuantityText ChartLane::valueOf(ObjectId object) const
 {
     const Workspace& space = workspace();
-    const Metric metric = laneMetric(space.metrics(), m_series);
+    const Metric metric = chartedMetric(space.metrics(), m_series.metric, m_series.object);
     const Reading reading = read(*space.frame(), m_series.metric, object);
     if (!reading.isCurrent() || metric.type == MetricType::State)
         return {.number = readingText(space, m_series.metric, object).toStdString()};
@@ -80,7 +80,7 @@ void ChartLane::paintLabel(QPainter& painter, const QRectF& box) const
 {
     const std::optional<ObjectId> object = workspace().site().find(m_series.object);
     const double middle = std::round(box.center().y());
-    QString title = toQString(laneMetric(workspace().metrics(), m_series).title);
+    QString title = toQString(chartedMetric(workspace().metrics(), m_series.metric, m_series.object).title);
     if (object && *object != rootObject)
         title += " · " + nameOf(workspace().site(), *object);
     paintText(painter, QRectF(box.left(), middle - 18, box.width(), 16), title, regularFont(11), ink::secondary);
@@ -94,7 +94,7 @@ void ChartLane::paintLabel(QPainter& painter, const QRectF& box) const
 QString ChartLane::tipAt(QPointF position, const ChartAxes& axes) const
 {
     const auto trend = m_trends.find(m_series);
-    const Metric metric = laneMetric(workspace().metrics(), m_series);
+    const Metric metric = chartedMetric(workspace().metrics(), m_series.metric, m_series.object);
     const Time time = axes.timeAt(position.x());
     QString tip = trend ? toQString(metric.title) + ": " + describeTrendAt(*trend, time, metric) : "";
     if (const auto branch = m_branchTrends ? m_branchTrends->find(m_series) : nullptr)
@@ -105,17 +105,6 @@ QString ChartLane::tipAt(QPointF position, const ChartAxes& axes) const
 std::optional<ObjectId> ChartLane::objectAt(QPointF /*position*/, const ChartAxes& /*axes*/) const
 {
     return m_series.object.kind == Kind::Site ? std::nullopt : workspace().site().find(m_series.object);
-}
-
-Metric laneMetric(const MetricRegistry& metrics, const Series& series)
-{
-    const Metric& metric = metrics[series.metric];
-    if (series.metric != healthOf(metric.kind) || series.object.kind == metric.kind)
-        return metric;
-    return {.title = capitalised(toQString(kindPlural(metric.kind))).toStdString() + " down or degraded",
-            .kind = metric.kind,
-            .type = MetricType::Counter,
-            .possible = {0, std::numeric_limits<double>::max()}};
 }
 
 void paintScale(QPainter& painter, const QRectF& lane, Interval values, const Metric& metric)

@@ -28,8 +28,6 @@ private:
     std::optional<Trends> m_branchTrends;
 };
 
-/// The metric as a lane shows it: over many objects, health is the number that are not ok.
-Metric laneMetric(const MetricRegistry& metrics, const Series& series);
 /// The ends of a lane's range, in the gutter to its right.
 void paintScale(QPainter& painter, const QRectF& lane, Interval values, const Metric& metric);
 /// What the trend held at that time: "62 °C", "mean 62 °C, from 60 °C to 89 °C" or "no data".

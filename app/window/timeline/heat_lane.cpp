@@ -86,7 +86,7 @@ void HeatLane::want(TimeRange times, int pixels)
 
 void HeatLane::paint(QPainter& painter, const ChartAxes& axes) const
 {
-    const Metric metric = laneMetric(workspace().metrics(), m_rows.front());
+    const Metric metric = chartedMetric(workspace().metrics(), m_rows.front().metric, m_rows.front().object);
     std::optional<Interval> values;
     for (const Series& row : m_rows) {
         const auto trend = m_trends.find(row);
@@ -133,8 +133,10 @@ void HeatLane::paintLabel(QPainter& painter, const QRectF& box) const
     }
     painter.setFont(regularFont(11));
     painter.setPen(ink::secondary);
-    painter.drawText(box.adjusted(0, 0, -widest - 4, 0), Qt::TextWordWrap | int(Qt::AlignVCenter),
-                     toQString(laneMetric(workspace().metrics(), m_rows.front()).title) + '\n' + m_caption);
+    painter.drawText(
+        box.adjusted(0, 0, -widest - 4, 0), Qt::TextWordWrap | int(Qt::AlignVCenter),
+        toQString(chartedMetric(workspace().metrics(), m_rows.front().metric, m_rows.front().object).title) + '\n' +
+            m_caption);
 }
 
 const Series& HeatLane::rowAt(QPointF position, const ChartAxes& axes) const
@@ -151,7 +153,8 @@ QString HeatLane::tipAt(QPointF position, const ChartAxes& axes) const
     if (!trend || !object)
         return {};
     return pathOf(workspace().site(), *object) + '\n' +
-           describeTrendAt(*trend, axes.timeAt(position.x()), laneMetric(workspace().metrics(), row));
+           describeTrendAt(*trend, axes.timeAt(position.x()),
+                           chartedMetric(workspace().metrics(), row.metric, row.object));
 }
 
 std::optional<ObjectId> HeatLane::objectAt(QPointF position, const ChartAxes& axes) const

@@ -2,9 +2,12 @@
 #include "app/window/application.h"
 #include "app/window/companions/companion_pane.h"
 #include "app/window/main_window.h"
+#include "app/window/planner/plan_bar.h"
 #include "app/window/viewport/stage.h"
 #include "app/window/viewport/viewport.h"
 #include "app/window/workbench.h"
+#include "app/workspace/planner.h"
+#include "twin/planning/arranging.h"
 
 #include <QAction>
 #include <QElapsedTimer>
@@ -136,6 +139,36 @@ void rest(Workspace& workspace, Stage& stage)
     fmt::print("idle_cpu_percent {:.2f}\n", 100.0 * double(std::clock() - before) / CLOCKS_PER_SEC / 3);
 }
 
+/// From asking for a rack to move until the plan is checked again, and until the picture shows it.
+void edit(Workspace& workspace, MainWindow& window, const std::string& site)
+{
+    Planner& planner = workspace.planner();
+    planner.open(site);
+    waitUntil([&] { return planner.state() != nullptr; });
+    window.workbench().planBar().views()[1]->trigger();
+    planner.select({workspace.site().objects(Kind::Rack).back()});
+    bool isDrawn = false;
+    const QObject listener;
+    QObject::connect(&window.workbench().viewport().stage(), &Stage::drawn, &listener, [&] { isDrawn = true; });
+    std::array<std::pair<qint64, qint64>, 5> times;
+    for (auto& [checkedMs, drawnMs] : times) {
+        idle(1000);
+        waitUntil([&] { return window.workbench().viewport().stage().isAtRest(); });
+        QElapsedTimer clock;
+        clock.start();
+        planner.apply("Move", {[](const auto& bench) {
+                          bench.addAndSelect(Arranger(bench.site).shift(bench.selected(), {0.1F, 0}));
+                      }});
+        waitUntil([&] { return !planner.isBusy(); });
+        checkedMs = clock.elapsed();
+        isDrawn = false;
+        waitUntil([&] { return isDrawn; });
+        drawnMs = clock.elapsed();
+    }
+    std::ranges::sort(times);
+    fmt::print("edit_checked_ms {}\nedit_drawn_ms {}\n", times[2].first, times[2].second);
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -148,6 +181,7 @@ int main(int argc, char** argv)
     }
     const QTemporaryDir settings;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+    qputenv("XDG_DATA_HOME", settings.path().toUtf8());
     const Application application([] {});
     Workspace workspace;
     QObject::connect(&workspace, &Workspace::failed, [](const QString& message) { qFatal("%s", qPrintable(message)); });
@@ -170,4 +204,5 @@ int main(int argc, char** argv)
     workspace.clock().follow();
     respond(workspace, window);
     fmt::print("peak_mb {:.0f}\n", peakMegabytes());
+    edit(workspace, window, argv[1]);
 }

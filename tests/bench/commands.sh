@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Each command's wall time, on three built-in sites and a generated one of another shape.
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+cd "$scratch"
+
+seconds() {
+    local start=$EPOCHREALTIME
+    # A check that finds violations exits with 1.
+    rhodes "$@" >/dev/null 2>log || (($? == 1)) || { cat log >&2 && exit 2; }
+    awk "BEGIN { printf \"%.2f\", $EPOCHREALTIME - $start }"
+}
+
+# row TITLE ARGUMENTS..., in which SITE stands for each site and RUN for its recording.
+row() {
+    local line="| $1 |" site words
+    for site in demo colossus prometheus towers.yaml; do
+        words=("${@:2}")
+        words=("${words[@]/#SITE/$site}")
+        line+=" $(seconds "${words[@]/#RUN/$site.rhodes}") |"
+    done
+    echo "$line"
+}
+
+rhodes new --accelerator mi300x --gpus 49152 --hall-gpus 4096 --cooling liquid-towers --redundancy 2N -o towers.yaml >/dev/null
+printf '| Seconds | `demo` | `colossus` | `prometheus` | 12 halls of MI300X, 2N |\n|---|---|---|---|---|\n'
+row '`check`' check SITE
+row '`whatif --each all`' whatif SITE --each all
+row '`compare`, a year' compare SITE
+row '`export`, rack list' export SITE --table racks -o out.csv --force
+row '`report` of the design' report SITE -o out.html --force
+row '`render`' render SITE -o out.png --force
+row '`simulate`, 10 min recorded at 10 s' simulate SITE --for 10m --step 10s -o RUN --force
+row '`query`, every GPU at one time' query RUN --metric gpu.power --at +5m
+row '`simulate --from`, 5 min' simulate RUN --from +5m --for 5m
+row '`clip`, 5 min' clip RUN --from +5m -o out.rhodes --force
+row '`report` of the recording' report RUN -o out.html --force
+
+awk 'BEGIN {
+    print "name,site,rack,position,model,serial"
+    for (device = 0; device < 100000; device++)
+        printf "node-%06d,Hall %d,R%04d,%d,Server,S%d\n", device, device / 20000, device / 20, 1 + device % 20 * 2, device
+}' >devices.csv
+printf '\nA list of 100,000 devices imports in %s s.\n' "$(seconds import devices.csv -o imported.yaml)"
