@@ -126,7 +126,8 @@ void Desk::fillForm(const std::map<QString, QString>& fields) const
         QVERIFY2(label != labels.end(), qPrintable(name));
         QWidget* field =
             form->findChild<QFormLayout*>()->itemAt(form->findChild<QFormLayout*>()->indexOf(*label) + 1)->widget();
-        QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+        if (qobject_cast<QLineEdit*>(field))
+            QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(field, text);
     }
     const QPointer open(form);

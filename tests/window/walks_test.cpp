@@ -62,11 +62,11 @@ private Q_SLOTS:
         desk.press(Qt::Key_6);
         desk.command("Sweep every single failure");
         WAIT_FOR_TEXT(textIn<WhatIfPanel>(desk), "Single points of failure");
-        VERIFY_CONTAINS(textIn<WhatIfPanel>(desk), "\t504\t");
+        VERIFY_CONTAINS(textIn<WhatIfPanel>(desk), " 504 ");
 
         desk.press(Qt::Key_7);
         desk.command("Appraise the plan");
-        WAIT_FOR_TEXT(textIn<DecidePanel>(desk), "\t504");
+        WAIT_FOR_TEXT(textIn<DecidePanel>(desk), "GPUs|504");
         VERIFY_CONTAINS(textIn<DecidePanel>(desk), "Bill of materials");
     }
 

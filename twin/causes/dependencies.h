@@ -13,7 +13,8 @@ enum class Reliance : std::uint8_t {
     Fabric,  ///< A link on its far end, and a server or switch on its links.
 };
 
-inline constexpr std::array allReliances{Reliance::Host, Reliance::Power, Reliance::Coolant, Reliance::Pumps, Reliance::Fabric};
+inline constexpr std::array allReliances{Reliance::Host, Reliance::Power, Reliance::Coolant, Reliance::Pumps,
+                                         Reliance::Fabric};
 
 /// What the object directly depends on in one way. Any one of them can keep it going.
 std::vector<ObjectId> dependenciesOf(const Site& site, ObjectId object, Reliance reliance);

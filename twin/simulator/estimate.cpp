@@ -96,7 +96,8 @@ private:
         // A pump stops its circuit, and not the other way round.
         if (m_site->kind(id) == Kind::Pump && isCircuit(m_site->parent(id)))
             return isInsideDown(m_site->parent(id)) || isStarved(id);
-        const bool lostFarEnd = m_site->kind(id) == Kind::Link && m_down.contains(m_site->farEnd(id).value_or(rootObject));
+        const bool lostFarEnd =
+            m_site->kind(id) == Kind::Link && m_down.contains(m_site->farEnd(id).value_or(rootObject));
         return isInsideDown(id) || lostFarEnd || isStarved(id);
     }
 
