@@ -182,7 +182,8 @@ void EvidenceMerger::copyMetric(const Evidence& file, MetricId metric, std::span
             if (const auto key = keys.find(object.serial); key != keys.end() && source.index < sources.size())
                 batches[source.index].push_back({copied, key->second, time - own[source.index].clockOffset, value});
         }
-        if ((waiting += samples.size()) < samplesAtOnce)
+        waiting += samples.size();
+        if (waiting < samplesAtOnce)
             return;
         waiting = 0;
         addBatches();

@@ -180,7 +180,8 @@ private:
 
     void spend(std::size_t work)
     {
-        if (constexpr std::size_t mostWork = 10'000'000; (m_work += work) > mostWork)
+        m_work += work;
+        if (constexpr std::size_t mostWork = 10'000'000; m_work > mostWork)
             throw Error(fmt::format("{}: with its blocks it has more than the limit of {} points", m_name,
                                     withThousands(mostWork)));
     }

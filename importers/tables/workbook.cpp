@@ -191,7 +191,7 @@ private:
     {
         const QString type = attribute(xml, u"t");
         const std::size_t styleIndex = attribute(xml, u"s").toUInt();
-        const std::string content = contentOf(xml);
+        std::string content = contentOf(xml);
         const auto number = parseNumber(content);
         if (type == "s" && !(number >= 0 && number < double(m_texts.size())))
             m_archive.fail("a cell's text is missing");

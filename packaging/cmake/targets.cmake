@@ -33,7 +33,7 @@ function(rhodes_lint target)
             set(name tidy-${folder}-${target})
         endif()
         set(unit ${PROJECT_BINARY_DIR}/tidy/${name}.cpp)
-        file(CONFIGURE OUTPUT ${unit} CONTENT "${unit_${folder}}")
+        file(CONFIGURE OUTPUT ${unit} CONTENT "#include <algorithm>\n#include <glm/glm.hpp>\n${unit_${folder}}")
         # The compiler reports deprecations; Clang would also find them inside GCC's std::stable_sort.
         add_custom_target(${name}
             COMMAND ${CLANG_TIDY} --quiet --config-file=${PROJECT_SOURCE_DIR}/.clang-tidy ${unit} --

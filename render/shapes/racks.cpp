@@ -98,7 +98,7 @@ void addServerFront(const Face& face, const Blueprint& server, Detail detail)
 
 void addSwitchFront(const Face& face, const Blueprint& device, Detail detail)
 {
-    const float lines = float(partsAlong(device.size.z, 0.022F));
+    const auto lines = float(partsAlong(device.size.z, 0.022F));
     face.paint({{-0.47F, 0.14F}, {-0.36F, 0.86F}}, data({hue::dark}));
     if (device.isPlumbed && !isTall(device.size)) {
         // A tray of a rack's own backplane has its ports behind, and only handles in front.

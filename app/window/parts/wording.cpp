@@ -110,7 +110,7 @@ QString provenanceOf(const Frame& frame, MetricId metric, ObjectId object)
 {
     const Metric& definition = frame.metrics()[metric];
     const Reading reading = read(frame, metric, object);
-    const QString quality = capitalised(toQString(qualityName(reading.quality)));
+    QString quality = capitalised(toQString(qualityName(reading.quality)));
     if (frame.site().kind(object) == definition.kind) {
         if (reading.quality != Quality::Stale)
             return quality;

@@ -122,7 +122,7 @@ void HeatLane::paint(QPainter& painter, const ChartAxes& axes) const
 void HeatLane::paintLabel(QPainter& painter, const QRectF& box) const
 {
     const double pitch = box.height() / double(m_rows.size());
-    const std::size_t every = std::size_t(std::ceil(13 / pitch));
+    const auto every = std::size_t(std::ceil(13 / pitch));
     double widest = 0;
     for (std::size_t row = every / 2; row < m_rows.size(); row += every) {
         const QRectF line(box.center().x(), box.top() + pitch * (double(row) + 0.5) - 7, box.width() / 2 + 4, 14);

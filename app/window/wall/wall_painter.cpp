@@ -298,8 +298,9 @@ void WallPainter::paintChart(const QRectF& box, const Series& series)
     Trend line = *trend;
     line.buckets.resize(std::size_t(std::max<std::int64_t>(0, (m_series.times.to - line.from) / line.width) + 1));
     for (std::size_t index = line.buckets.size();
-         reading.isCurrent() && index-- > 0 && line.buckets[index].isGap() && line.rangeOf(index).to > settled;)
-        line.buckets[index] = {reading.value, reading.value, reading.value};
+         reading.isCurrent() && index > 0 && line.buckets[index - 1].isGap() && line.rangeOf(index - 1).to > settled;
+         --index)
+        line.buckets[index - 1] = {reading.value, reading.value, reading.value};
     values = {std::fmin(values->low, reading.value), std::fmax(values->high, reading.value)};
     paintTrend(m_painter, line, {area, m_series.times, *values}, 2.5);
     if (reading.isCurrent()) {

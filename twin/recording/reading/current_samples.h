@@ -30,7 +30,7 @@ private:
     };
 
     void takeOne(std::size_t slot, const Sample& sample);
-    void summariseGroup(std::size_t group, Time now);
+    void summariseGroup(std::size_t index, Time now);
 
     std::vector<double> m_values;
     std::vector<Stamp> m_stamps;

@@ -90,10 +90,14 @@ std::uint32_t Workload::gpusFor(const JobSpec& spec) const
     std::vector<std::uint32_t> pool;
     std::vector<std::uint32_t> used(m_rackQuotas.size());
     const Range servers = m_world.site.under(spec.under, Kind::Server);
-    for (std::uint32_t server = servers.first; server < servers.end(); ++server)
-        if (const std::uint32_t gpus = m_machines.spec(server).gpus;
-            gpus > 0 && (used[m_rackOf[server]] += gpus) <= m_rackQuotas[m_rackOf[server]])
+    for (std::uint32_t server = servers.first; server < servers.end(); ++server) {
+        const std::uint32_t gpus = m_machines.spec(server).gpus;
+        if (gpus == 0)
+            continue;
+        used[m_rackOf[server]] += gpus;
+        if (used[m_rackOf[server]] <= m_rackQuotas[m_rackOf[server]])
             pool.push_back(server);
+    }
     const double wanted = double(pool.size()) * spec.share * (1 - spec.figures.number("spare_share"));
     pool.resize(std::min(pool.size(), std::max<std::size_t>(1, std::size_t(wanted + 1e-6))));
     return gpusOf(pool);
