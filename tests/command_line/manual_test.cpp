@@ -26,7 +26,7 @@ class ManualTest : public QObject {
 private Q_SLOTS:
     void everyLinkLeadsToAFile()
     {
-        for (const QString& page : m_docs.entryList({"*.md"}) << "../README.md")
+        for (const QString& page : m_docs.entryList({"*.md"}) + QStringList{"../README.md"})
             for (const QString& link : matchesIn(page, "\\]\\((?!http)([^)#]+)"))
                 QVERIFY2(QFileInfo(m_docs.filePath(page)).dir().exists(link), qPrintable(page + ": " + link));
     }

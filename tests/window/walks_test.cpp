@@ -4,6 +4,7 @@
 #include "app/window/planner/what_if_panel.h"
 #include "app/window/post_mortem/branch_panel.h"
 #include "app/window/post_mortem/explain_panel.h"
+#include "app/workspace/counterpart.h"
 #include "app/workspace/planner.h"
 #include "tests/support/test_suite.h"
 #include "tests/window/desk.h"
@@ -66,8 +67,15 @@ private Q_SLOTS:
 
         desk.press(Qt::Key_7);
         desk.command("Appraise the plan");
-        WAIT_FOR_TEXT(textIn<DecidePanel>(desk), "GPUs|504");
+        WAIT_FOR_TEXT(textIn<DecidePanel>(desk), "GPUs| 504");
         VERIFY_CONTAINS(textIn<DecidePanel>(desk), "Bill of materials");
+
+        desk.command("Compare with another plan");
+        desk.fillForm({});
+        WAIT_FOR_TEXT(textIn<DecidePanel>(desk), "GPUs|576 504");
+        desk.press(Qt::Key_1);
+        QVERIFY(desk.open("demo"));
+        QVERIFY(!desk.workspace.counterpart().workspace());
     }
 
     void anAuthorFindsTheCauseAndBranchesAFix()
@@ -84,6 +92,7 @@ private Q_SLOTS:
         WAIT_FOR_TEXT(textIn<ExplainPanel>(desk), "Causes|known");
         VERIFY_CONTAINS(textIn<ExplainPanel>(desk).section('\n', 1, 1), "cdu");
         WAIT_FOR_TEXT(textIn<ExplainPanel>(desk), "GPU-hours");
+        VERIFY_CONTAINS(textIn<ExplainPanel>(desk), "Time to an alarm, by the built-in rules|");
 
         const Time failed = desk.workspace.clock().extent().first + std::chrono::seconds(120);
         desk.workspace.goTo(failed + std::chrono::seconds(10));

@@ -1,5 +1,6 @@
 #include "twin/causes/impact.h"
 
+#include "twin/alarms/alarm_engine.h"
 #include "twin/core/text.h"
 #include "twin/recording/recording.h"
 #include "twin/state/roll_up.h"
@@ -118,7 +119,8 @@ std::vector<ImpactLine> describe(const Impact& impact, double dollarsPerGpuHour)
             {fmt::format("At an assumed ${:g} each", dollarsPerGpuHour),
              impact.gpuHoursLost ? "$" + roundAmount(*impact.gpuHoursLost * dollarsPerGpuHour) : "no data"},
             {"Energy without work", told(impact.energyLostMwh, " MWh")},
-            {"Time to an alarm", time(impact.toDetect)},
+            {impact.isDetectionModelled ? "Time to an alarm, by the built-in rules" : "Time to an alarm",
+             time(impact.toDetect)},
             {"Time to recover", time(impact.toRecover)}};
 }
 
@@ -185,6 +187,27 @@ Impact measureImpact(const Recording& recording, TimeRange range, const Progress
             impact.toDetect = event.time - range.from;
     });
     rankLosses(impact);
+    return impact;
+}
+
+Impact measureIncident(const Recording& recording, TimeRange range, const Progress& progress)
+{
+    Impact impact = measureImpact(recording, range, progress.part(0, 0.8));
+    if (impact.toDetect)
+        return impact;
+    AlarmEngine engine(loadRules(*recording.metrics()));
+    engine.approach(recording, range.from);
+    engine.takeChanges();
+    // The steps grow, so that a late alarm is found in few of them, and its time is right to a tenth.
+    for (Duration after{}; after < range.length(); after += std::max(Duration(1000), after / 10)) {
+        progress.advance(0.8 + 0.2 * toSeconds(after) / toSeconds(range.length()));
+        engine.update(recording.frameAt(range.from + after, engine.metrics()));
+        if (std::ranges::count(engine.takeChanges(), "alarm_raised", &AlarmChange::type) > 0) {
+            impact.toDetect = std::chrono::round<std::chrono::seconds>(after);
+            impact.isDetectionModelled = true;
+            break;
+        }
+    }
     return impact;
 }
 

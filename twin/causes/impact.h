@@ -27,6 +27,7 @@ struct Impact {
     std::optional<double> gpuHoursLost;  ///< Those of jobs, and those of GPUs that were down outside any job.
     std::optional<double> energyLostMwh; ///< The facility's draw, by the share of GPUs that did no work.
     std::optional<Duration> toDetect;    ///< From the start to the first alarm.
+    bool isDetectionModelled = false;    ///< No alarm is on record, and the built-in rules gave that time.
     /// From the start until no more GPUs were idled, for good, than just before it.
     std::optional<Duration> toRecover;
     std::vector<WorkLost> jobs; ///< Those that lost anything, the most first.
@@ -38,6 +39,9 @@ std::array<MetricId, 4> impactMetrics();
 
 /// It waits for the disk.
 Impact measureImpact(const Recording& recording, TimeRange range, const Progress& progress = {});
+
+/// The same, and where no alarm is on record, how soon one would have been raised.
+Impact measureIncident(const Recording& recording, TimeRange range, const Progress& progress = {});
 
 inline constexpr double usualDollarsPerGpuHour = 2;
 

@@ -64,8 +64,8 @@ private:
 
     bool isInsideDown(ObjectId id) const
     {
-        while (id != rootObject)
-            if (m_down.contains(id = m_site->parent(id)))
+        for (; id != rootObject; id = m_site->parent(id))
+            if (m_down.contains(m_site->parent(id)))
                 return true;
         return false;
     }

@@ -40,7 +40,7 @@ public:
             m_chain = m_explanation->chains.front().events;
             m_incident.from = std::clamp(m_chain.front().time, m_incident.from, m_incident.to - Duration(1));
         }
-        m_impact = measureImpact(recording, m_incident, progress.part(0, 0.7));
+        m_impact = measureIncident(recording, m_incident, progress.part(0, 0.7));
     }
 
     Document compose(const Progress& progress)

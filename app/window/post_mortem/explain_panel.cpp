@@ -75,7 +75,7 @@ void ExplainPanel::investigate(const Event& symptom)
             m_measuring =
                 operations.start(tr("Measuring the impact"),
                                  [this, range, past = workspace().history().recording()](const Progress& progress) {
-                                     return [this, impact = measureImpact(*past, range, progress)] {
+                                     return [this, impact = measureIncident(*past, range, progress)] {
                                          if (m_finding)
                                              m_finding->impact = impact;
                                          refreshNow();

@@ -35,6 +35,7 @@ Q_SIGNALS:
     void drawn();
 
 protected:
+    void endSession();
     bool eventFilter(QObject* watched, QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
@@ -42,7 +43,6 @@ private:
     struct Session;
 
     void startSession();
-    void endSession();
     void attachIfReady();
     void showFailure(const QString& message);
 

@@ -68,6 +68,14 @@ Stage::Stage(Workspace& workspace, QWidget* parent)
     }
 }
 
+Stage::~Stage()
+{
+    // A window that closes delivers its last events, which would start timers that are already destroyed.
+    endSession();
+    delete m_navigator;
+    disconnect(this, nullptr, this, nullptr);
+}
+
 std::optional<render::View> Stage::view() const
 {
     if (!m_scene || m_scene->sitePtr() != m_workspace.frame()->sitePtr())

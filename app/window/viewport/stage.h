@@ -24,6 +24,7 @@ class Stage : public Canvas {
     Q_OBJECT
 public:
     explicit Stage(Workspace& workspace, QWidget* parent = nullptr);
+    ~Stage() override;
 
     Navigator& navigator() { return *m_navigator; }
     /// Empty while the scene of the site on show is being built.

@@ -104,9 +104,11 @@ std::string Faults::classOf(Kind kind, double draw) const
     for (const auto& [name, weight] : classes)
         total += weight;
     draw *= total;
-    for (const auto& [name, weight] : classes)
-        if ((draw -= weight) < 0)
+    for (const auto& [name, weight] : classes) {
+        draw -= weight;
+        if (draw < 0)
             return name;
+    }
     return {};
 }
 
