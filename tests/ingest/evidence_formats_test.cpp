@@ -4,6 +4,7 @@
 #include "tests/ingest/ingested.h"
 #include "tests/support/server.h"
 
+#include <fmt/format.h>
 #include <minizip/zip.h>
 
 namespace rhodes::test {

@@ -2,6 +2,7 @@
 
 #include "twin/recording/recorded_paths.h"
 #include "twin/state/roll_up.h"
+#include <fmt/format.h>
 
 namespace rhodes::test {
 

@@ -1,6 +1,7 @@
 #include "tests/recording/recorded.h"
 
 #include "twin/site/provisional.h"
+#include <fmt/format.h>
 
 namespace rhodes::test {
 

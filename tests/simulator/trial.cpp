@@ -2,7 +2,7 @@
 
 namespace rhodes::test {
 
-Trial::Trial(const SitePtr& site, const Scenario& scenario, SimulatorOptions options)
+Trial::Trial(const SitePtr& site, const Scenario& scenario, const SimulatorOptions& options)
     : simulator(site, scenario, {options.start, options.step, options.seed, options.randomFaults.value_or(false)}),
       events(simulator.takeEvents())
 {

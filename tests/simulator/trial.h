@@ -9,7 +9,7 @@ namespace rhodes::test {
 /// A run without random faults, unless the options or the scenario ask for them.
 class Trial {
 public:
-    Trial(const SitePtr& site, const Scenario& scenario, SimulatorOptions options = {});
+    Trial(const SitePtr& site, const Scenario& scenario, const SimulatorOptions& options = {});
     Trial(const SitePtr& site, const std::string& scenario, double stepSeconds = 1);
 
     /// Steps to that many seconds from the start.

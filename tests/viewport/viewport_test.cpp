@@ -5,6 +5,7 @@
 #include "render/overlay.h"
 #include "tests/support/test_suite.h"
 
+#include <QSettings>
 #include <QSignalSpy>
 
 using namespace rhodes;

@@ -14,6 +14,12 @@
 
 #include <QSignalSpy>
 
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSettings>
 #include <csignal>
 
 namespace rhodes::test {

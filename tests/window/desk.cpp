@@ -118,8 +118,8 @@ void Desk::command(const QString& name) const
 
 void Desk::fillForm(const std::map<QString, QString>& fields) const
 {
-    FormDialog* form = nullptr;
-    QTRY_VERIFY((form = qobject_cast<FormDialog*>(QApplication::activeModalWidget())));
+    QTRY_VERIFY(qobject_cast<FormDialog*>(QApplication::activeModalWidget()));
+    QWidget* form = QApplication::activeModalWidget();
     const QList<QLabel*> labels = form->findChildren<QLabel*>();
     for (const auto& [name, text] : fields) {
         const auto label = std::ranges::find(labels, name, &QLabel::text);

@@ -191,7 +191,7 @@ private Q_SLOTS:
         const std::string file = desk.scratch.path("noted.rhodes").toStdString();
         std::filesystem::copy_file(m_incident, file);
         QVERIFY(desk.open(file));
-        Stage& stage = desk.widget<Stage>();
+        auto& stage = desk.widget<Stage>();
         QTRY_VERIFY(stage.view() && desk.workspace.notebook().isWritable());
         desk.find("node-00000");
         goTo(desk, 400);
