@@ -8,6 +8,7 @@
 #include "twin/planning/study.h"
 #include "twin/site/site_file.h"
 
+#include <QFile>
 #include <QFileInfo>
 
 namespace rhodes {
@@ -52,7 +53,8 @@ struct Planner::Session {
                                                            document.file(),
                                                            document.isSaved(),
                                                            document.undoTitle(),
-                                                           document.redoTitle()});
+                                                           document.redoTitle(),
+                                                           document.plan().text()});
         FramePtr frame = state->report.frame;
         if (auto failed = thoseAt(*site, lens.failed); !failed.empty())
             state->outcome = WhatIf(site, thoseAt(*site, lens.out)).fail(std::move(failed), &frame);
@@ -65,7 +67,10 @@ Planner::Planner(Workspace& workspace) : m_workspace(workspace)
     m_thread.setMaxThreadCount(1);
     m_settle.setSingleShot(true);
     m_settle.setInterval(200);
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settle, qOverload<>(&QTimer::start));
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, [this](const QString& file) {
+        m_changedFiles.insert(file);
+        m_settle.start();
+    });
     connect(&m_settle, &QTimer::timeout, this, &Planner::reload);
     connect(&workspace, &Workspace::selectionChanged, this, &Planner::followWorkspace);
     connect(&workspace, &Workspace::opened, this, [this] {
@@ -215,7 +220,16 @@ void Planner::watchFiles()
 
 void Planner::reload()
 {
+    if (isBusy())
+        return m_settle.start();
     watchFiles();
+    QSet<QString> changed = std::exchange(m_changedFiles, {});
+    // The watcher also reports the planner's own saves.
+    if (QFile own(state() ? state()->file : std::filesystem::path());
+        state() && own.open(QFile::ReadOnly) && own.readAll().toStdString() == state()->text)
+        changed.remove(own.fileName());
+    if (changed.isEmpty())
+        return;
     if (m_workspace.isPlan())
         post([](Session& session) {
             session.document.reload();

@@ -5,6 +5,7 @@
 #include "twin/simulator/what_if.h"
 
 #include <QFileSystemWatcher>
+#include <QSet>
 #include <QThreadPool>
 #include <QTimer>
 
@@ -33,6 +34,7 @@ struct PlanState {
     bool isSaved = false;
     std::string undoTitle;
     std::string redoTitle;
+    std::string text; ///< As the planner saves it.
 };
 
 /// Edits the open plan on a thread of its own, one request after another, and shows each result in the workspace.
@@ -79,6 +81,7 @@ private:
     bool m_isShowing = false;
     int m_waiting = 0;
     QFileSystemWatcher m_watcher;
+    QSet<QString> m_changedFiles;
     QTimer m_settle;
     QThreadPool m_thread;
 };

@@ -4,11 +4,16 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 cd "$scratch"
+patience=${PATIENCE:-60}
 
 seconds() {
     local start=$EPOCHREALTIME
     # A check that finds violations exits with 1.
-    rhodes "$@" >/dev/null 2>log || (($? == 1)) || { cat log >&2 && exit 2; }
+    timeout "$patience" rhodes "$@" >/dev/null 2>log || case $? in
+    1) ;;
+    124) printf 'over %s' "$patience" && return ;;
+    *) cat log >&2 && printf failed && return ;;
+    esac
     awk "BEGIN { printf \"%.2f\", $EPOCHREALTIME - $start }"
 }
 

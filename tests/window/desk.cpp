@@ -111,9 +111,10 @@ bool Desk::chooseMenuItem(const QString& text) const
 void Desk::command(const QString& name) const
 {
     press(Qt::CTRL | Qt::Key_K);
-    QTRY_VERIFY(qobject_cast<QLineEdit*>(QGuiApplication::focusObject()));
-    type(name);
-    press(Qt::Key_Return);
+    auto* field = widget<QWidget>("commandPalette").findChild<QLineEdit*>();
+    QTRY_VERIFY(field->isVisible());
+    QTest::keyClicks(field, name);
+    QTest::keyClick(field, Qt::Key_Return);
 }
 
 void Desk::fillForm(const std::map<QString, QString>& fields) const

@@ -73,7 +73,14 @@ private Q_SLOTS:
         desk.command("Compare with another plan");
         desk.fillForm({});
         WAIT_FOR_TEXT(textIn<DecidePanel>(desk), "GPUs|576 504");
-        desk.press(Qt::Key_1);
+
+        // Its own saves must not make the planner reload, but an editor's do.
+        const SitePtr appraised = planner.state()->site;
+        QTest::qWait(400);
+        QVERIFY(planner.state()->site == appraised);
+        desk.scratch.write("site-plan.yaml", "base: site.yaml\n");
+        QTRY_COMPARE(gpus(), 576U);
+
         QVERIFY(desk.open("demo"));
         QVERIFY(!desk.workspace.counterpart().workspace());
     }

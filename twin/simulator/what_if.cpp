@@ -21,6 +21,7 @@ public:
         m_baseline = m_engine.world.state;
         usual = tally();
         findEntangledRacks();
+        classifySwitches();
     }
 
     const Site& site() const { return m_site; }
@@ -65,6 +66,8 @@ public:
     std::optional<std::array<std::uint32_t, 4>> likenessOf(ObjectId id) const
     {
         const Kind kind = m_site.kind(id);
+        if (kind == Kind::Switch && m_switchClasses[m_site.indexInKind(id)] != none)
+            return std::array{none - 2, m_switchClasses[m_site.indexInKind(id)], 0U, 0U};
         const ObjectId parent = m_site.parent(id);
         if (kind == Kind::Link && m_site.kind(parent) == Kind::Switch && m_baseline.faults.empty())
             return std::array{none, parent.index, m_engine.world.typeIndex(id), 0U};
@@ -73,8 +76,10 @@ public:
             return {};
         if (m_entangled[m_site.indexInKind(*rack)]) {
             // Nothing else depends on one GPU, or on one of a server's links, so those of one rack are alike.
+            // The same goes for a server without GPUs.
             const bool isOfServer = m_site.kind(parent) == Kind::Server && (kind == Kind::Gpu || kind == Kind::Link);
-            if (!isOfServer || m_holdsFault[m_site.indexInKind(*rack)])
+            const bool hasNoGpus = kind == Kind::Server && m_site.under(id, Kind::Gpu).empty();
+            if (!(isOfServer || (hasNoGpus && m_site.linksInto(id).empty())) || m_holdsFault[m_site.indexInKind(*rack)])
                 return {};
             return std::array{none - 1, rack->index, m_engine.world.typeIndex(id), m_engine.world.typeIndex(parent)};
         }
@@ -113,6 +118,29 @@ private:
             }
             if (machine < m_site.count(Kind::Server) && (isLost(machine) || isDegraded(machine)))
                 entangle(id);
+        }
+    }
+
+    /// Switches that carry the same links from the same machines, and pass on as much, are missed alike.
+    /// A switch inside a GPU rack is left to its rack's likeness, which holds across racks.
+    void classifySwitches()
+    {
+        const Fabric& fabric = m_engine.fabric;
+        std::map<std::vector<double>, std::uint32_t> classes;
+        for (const ObjectId id : m_site.objects(Kind::Switch)) {
+            const std::uint32_t machine = m_engine.world.machineOf(id);
+            const auto rack = m_site.enclosing(id, Kind::Rack);
+            if (fabric.hasPeers(machine) || (rack && !m_entangled[m_site.indexInKind(*rack)])) {
+                m_switchClasses.push_back(none);
+                continue;
+            }
+            std::vector<double> load;
+            for (std::uint32_t tier = 0; tier <= fabric.topTier(); ++tier)
+                load.push_back(fabric.reach(tier)[machine]);
+            for (const ObjectId link : m_site.linksInto(id))
+                load.insert(load.end(), {double(m_site.parent(link).index), double(m_engine.world.typeIndex(link)),
+                                         m_engine.world.conditions.capacity(link)});
+            m_switchClasses.push_back(classes.try_emplace(std::move(load), classes.size()).first->second);
         }
     }
 
@@ -173,6 +201,7 @@ private:
     State m_baseline;
     std::vector<bool> m_entangled;
     std::vector<bool> m_holdsFault;
+    std::vector<std::uint32_t> m_switchClasses;
     bool m_stale = false; ///< The models still follow the last case.
 };
 

@@ -38,6 +38,8 @@ public:
     EventId causeOf(std::uint32_t server, std::uint32_t tier) const;
     /// By the link's index in its kind.
     bool hasBothEnds(std::uint32_t link) const { return isUp(m_links[link].near) && isUp(m_links[link].far); }
+    /// Whether it has links to others on its own level, as in a torus.
+    bool hasPeers(std::uint32_t machine) const { return m_hasPeers[machine]; }
 
 private:
     enum class Role : std::uint8_t { Up, Peer, Domain, Frontend };
