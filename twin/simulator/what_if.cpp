@@ -1,6 +1,9 @@
 #include "twin/simulator/what_if.h"
 
 #include "twin/simulator/engine/readout.h"
+#include <atomic>
+#include <future>
+#include <numeric>
 
 namespace rhodes {
 
@@ -24,7 +27,7 @@ public:
         classifySwitches();
     }
 
-    const Site& site() const { return m_site; }
+    using Likeness = std::array<std::uint32_t, 4>;
 
     WhatIfCase usual; ///< With nothing failed.
 
@@ -63,7 +66,7 @@ public:
     }
 
     /// Objects with one key fail alike; those without a key are each solved.
-    std::optional<std::array<std::uint32_t, 4>> likenessOf(ObjectId id) const
+    std::optional<Likeness> likenessOf(ObjectId id) const
     {
         const Kind kind = m_site.kind(id);
         if (kind == Kind::Switch && m_switchClasses[m_site.indexInKind(id)] != none)
@@ -206,7 +209,8 @@ private:
 };
 
 WhatIf::WhatIf(const SitePtr& site, std::span<const ObjectId> alreadyOut)
-    : m_solver(std::make_unique<Solver>(site, alreadyOut))
+    : m_site(site), m_alreadyOut(alreadyOut.begin(), alreadyOut.end()),
+      m_solver(std::make_unique<Solver>(site, alreadyOut))
 {
 }
 
@@ -217,26 +221,68 @@ WhatIfCase WhatIf::fail(std::vector<ObjectId> objects, FramePtr* picture)
     return m_solver->solve(std::move(objects), picture);
 }
 
+std::vector<WhatIfCase> WhatIf::solveEach(std::span<const ObjectId> objects, const Progress& progress)
+{
+    // Each thread needs a model of the whole site, so few cases get few threads.
+    constexpr std::size_t casesForAThread = 200;
+    const std::size_t threads =
+        std::min({objects.size() / casesForAThread, std::size_t(std::thread::hardware_concurrency()), std::size_t(8)});
+    std::vector<WhatIfCase> cases(objects.size());
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&](Solver& solver, const Progress& told) {
+        for (std::size_t index = next++; index < objects.size(); index = next++) {
+            told.advance(double(index) / double(objects.size()));
+            cases[index] = solver.solve({objects[index]});
+        }
+    };
+    std::vector<std::future<void>> helpers;
+    for (std::size_t thread = 1; thread < threads; ++thread)
+        helpers.push_back(std::async(std::launch::async, [&] {
+            Solver solver(m_site, m_alreadyOut);
+            work(solver, {.stop = progress.stop});
+        }));
+    work(*m_solver, progress);
+    for (auto& helper : helpers)
+        helper.get();
+    return cases;
+}
+
 std::vector<WhatIfCase> WhatIf::failEach(std::span<const Kind> kinds, const Progress& progress)
 {
-    const Site& site = m_solver->site();
-    std::size_t total = 0;
-    for (const Kind kind : kinds)
-        total += site.count(kind);
     std::vector<WhatIfCase> cases;
-    std::map<std::array<std::uint32_t, 4>, std::size_t> solved;
-    for (const Kind kind : kinds) {
-        for (const ObjectId id : site.objects(kind)) {
-            const auto likeness = m_solver->likenessOf(id);
+    for (const Kind kind : kinds)
+        for (const ObjectId id : m_site->objects(kind))
+            cases.push_back({{id}});
+    std::vector<std::size_t> waiting(cases.size());
+    std::iota(waiting.begin(), waiting.end(), 0);
+    // A case that overloads something stands for no other, so more of its like are tried in the next round.
+    std::map<Solver::Likeness, std::size_t> solved;
+    for (std::size_t quota = 1; !waiting.empty(); quota *= 8) {
+        std::map<Solver::Likeness, std::size_t> picks;
+        std::vector<std::size_t> picked;
+        std::vector<ObjectId> objects;
+        std::erase_if(waiting, [&](std::size_t index) {
+            WhatIfCase& outcome = cases[index];
+            const auto likeness = m_solver->likenessOf(outcome.failed.front());
             if (const auto like = likeness ? solved.find(*likeness) : solved.end(); like != solved.end()) {
-                cases.push_back(
-                    {{id}, cases[like->second].gpusLost, cases[like->second].gpusDegraded, m_solver->usual.overloaded});
-                continue;
+                outcome.gpusLost = cases[like->second].gpusLost;
+                outcome.gpusDegraded = cases[like->second].gpusDegraded;
+                outcome.overloaded = m_solver->usual.overloaded;
+                return true;
             }
-            progress.advance(double(cases.size()) / double(total));
-            cases.push_back(m_solver->solve({id}));
-            if (likeness && cases.back().overloaded == m_solver->usual.overloaded)
-                solved.emplace(*likeness, cases.size() - 1);
+            if (likeness && picks[*likeness]++ >= quota)
+                return false;
+            picked.push_back(index);
+            objects.push_back(outcome.failed.front());
+            return true;
+        });
+        std::vector<WhatIfCase> results =
+            solveEach(objects, quota == 1 ? progress.part(0, 0.9) : progress.part(0.9, 1));
+        for (std::size_t pick = 0; pick < picked.size(); ++pick) {
+            if (const auto likeness = m_solver->likenessOf(objects[pick]);
+                likeness && results[pick].overloaded == m_solver->usual.overloaded)
+                solved.emplace(*likeness, picked[pick]);
+            cases[picked[pick]] = std::move(results[pick]);
         }
     }
     std::ranges::stable_sort(cases, std::greater(), [](const WhatIfCase& outcome) {

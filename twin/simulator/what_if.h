@@ -33,6 +33,10 @@ public:
 
 private:
     class Solver;
+    std::vector<WhatIfCase> solveEach(std::span<const ObjectId> objects, const Progress& progress);
+
+    SitePtr m_site;
+    std::vector<ObjectId> m_alreadyOut;
     std::unique_ptr<Solver> m_solver;
 };
 
