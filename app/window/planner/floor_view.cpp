@@ -1,5 +1,6 @@
 #include "app/window/planner/floor_view.h"
 
+#include "app/drawing/hud/legend.h"
 #include "app/drawing/style.h"
 #include "app/window/parts/object_rows.h"
 #include "app/window/parts/widgets.h"
@@ -135,6 +136,18 @@ void FloorView::paintBackdrop()
     painter.strokePath(m_underlayLines, QPen(ink::trace, 0));
     painter.restore();
     m_floor->paintEquipment(painter, m_toPixels, rect(), *m_painted.first, m_painted.second);
+
+    // A low view stands over the 3D one, which has its own legend.
+    if (constexpr int leastHeight = 480;
+        height() < leastHeight || m_floor->site()->count(m_painted.first->metrics()[m_painted.second].kind) == 0)
+        return;
+    Sprites sprites;
+    sprites.beginPicture(float(devicePixelRatio()));
+    const render::ImagePtr legend = legendSprite(sprites, *m_painted.first, m_painted.second);
+    const QSizeF shown = QSizeF(sizeOf(legend)) / devicePixelRatio();
+    painter.drawImage(QRectF({12, height() - 34 - shown.height()}, shown),
+                      QImage(reinterpret_cast<const uchar*>(legend->pixels.data()), legend->size.x, legend->size.y,
+                             QImage::Format_RGBA8888_Premultiplied));
 }
 
 void FloorView::paintFeeds(QPainter& painter) const

@@ -73,7 +73,7 @@ QSize OverlayBar::sizeHint() const
 {
     QSize size = minimumSizeHint();
     for (const Choice& choice : m_choices)
-        if (choice.action->isEnabled())
+        if (choice.action->isEnabled() || choice.action->isChecked())
             size.rwidth() += choice.button->sizeHint().width();
     return size;
 }
