@@ -55,8 +55,12 @@ QJsonObject checkJson(const Site& site, const CapacityReport& report, bool every
         for (const Loading& loading : report.loadings)
             loads.append(loadingJson(site, loading));
     else
-        for (const LoadLevel& level : loadLevels(site, report))
+        for (const LoadLevel& level : loadLevels(site, report.loadings))
             loads.append(loadingJson(site, *level.fullest));
+    QJsonArray unrated;
+    for (const Loading& loading : report.unrated)
+        unrated.append(
+            QJsonObject{{"object", site.path(loading.object).c_str()}, {"load_w", std::round(loading.loadW)}});
     QJsonArray notices;
     for (const std::string& notice : site.data().notices)
         notices.append(notice.c_str());
@@ -67,6 +71,7 @@ QJsonObject checkJson(const Site& site, const CapacityReport& report, bool every
             {"it_power_w", std::round(report.itW)},
             {"facility_power_w", std::round(report.facilityW)},
             {"loads", loads},
+            {"unrated", unrated},
             {"violations", violationsJson(site, report.violations)},
             {"warnings", violationsJson(site, report.weaknesses)},
             {"skipped_edits", notices}};
@@ -96,9 +101,13 @@ std::string loadTable(const Site& site, const CapacityReport& report, bool cooli
     for (const Loading& loading : report.loadings)
         if (everyLoad && loading.isCooling == cooling)
             addRow(std::string(kindNoun(site.kind(loading.object))), loading);
-    for (const LoadLevel& level : loadLevels(site, report))
+    for (const LoadLevel& level : loadLevels(site, report.loadings))
         if (!everyLoad && level.fullest->isCooling == cooling)
             addRow(level.title, *level.fullest);
+    for (const auto& [title, fullest] : loadLevels(site, report.unrated))
+        if (fullest->isCooling == cooling)
+            text +=
+                line("  " + title, wattsText(fullest->loadW), "unstated", "", "", "", "", site.path(fullest->object));
     return text;
 }
 

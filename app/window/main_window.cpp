@@ -59,7 +59,8 @@ void setAvailable(const QList<QAction*>& actions, bool available)
 
 MainWindow::MainWindow(Workspace& workspace)
     : m_workspace(workspace), m_menus(new QMenuBar), m_opener(new Opener(workspace, this)),
-      m_workbench(new Workbench(workspace)), m_notice(new NoticeBar), m_pages(new QStackedWidget)
+      m_workbench(new Workbench(workspace)), m_notice(new NoticeBar),
+      m_operationBar(new OperationBar(workspace.operations())), m_pages(new QStackedWidget)
 {
     setWindowTitle("Rhodes");
     setAcceptDrops(true);
@@ -91,10 +92,14 @@ MainWindow::MainWindow(Workspace& workspace)
     offerActions(false);
     m_pages->addWidget(m_workbench);
     auto* layout = boxLayout<QVBoxLayout>(this);
+    // Whatever a panel comes to need, the window never grows past the screen for it.
+    layout->setSizeConstraint(QLayout::SetNoConstraint);
+    setMinimumSize(960, 500);
     layout->addWidget(m_titleBar);
-    layout->addWidget(m_notice);
-    layout->addWidget(new OperationBar(workspace.operations()));
     layout->addWidget(m_pages, 1);
+    // Below, so that nothing moves from under the pointer when they come and go.
+    layout->addWidget(m_notice);
+    layout->addWidget(m_operationBar);
 
     connect(m_titleBar, &TitleBar::faultsRequested, &m_workbench->companions(), &CompanionPane::showFailures);
     connect(&workspace, &Workspace::opened, this, &MainWindow::showOpened);
@@ -113,8 +118,13 @@ MainWindow::MainWindow(Workspace& workspace)
     connect(m_opener, &Opener::started, m_notice, &QWidget::hide);
     connect(m_opener, &Opener::imported, m_notice, &NoticeBar::showNews);
 
-    if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
-        resize(QSize(1600, 900).boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
+        const QSize usual(1600, 900);
+        const QSize room = screen()->availableSize().shrunkBy({8, 40, 8, 8}); // Less a title bar and a frame.
+        resize(usual.boundedTo(room));
+        if (size() != usual)
+            setWindowState(Qt::WindowMaximized);
+    }
     m_workbench->restoreLayout();
 }
 
@@ -130,11 +140,16 @@ void MainWindow::addFileMenu()
     menu->addAction(tr("Import from NetBox…"), this, [this] { askForNetBox(m_workspace, this); });
     m_timeActions << menu->addAction(tr("&Plan on this site"), Qt::CTRL | Qt::Key_E, this,
                                      [this] { m_workspace.planner().open(m_workspace.source().nameOrFile); });
+    QAction* evidence = menu->addAction(tr("Add &evidence to this recording…"), m_opener, &Opener::chooseEvidence);
+    connect(&m_workspace, &Workspace::opened, evidence,
+            [=, this] { evidence->setEnabled(m_workspace.source().isReplay()); });
+    m_timeActions << evidence;
     const qsizetype before = menu->actions().size();
     menu->addSeparator();
     addSavingCommands(*menu, m_workspace, m_workbench->timeline());
     m_siteActions << menu->actions().mid(before);
     menu->addSeparator();
+    menu->addAction(m_operationBar->cancelCommand());
     menu->addAction(tr("S&tart screen"), Qt::CTRL | Qt::Key_H, this, [this] {
         if (m_pages->currentWidget() == m_workbench || !m_workspace.isOpen())
             showStartScreen();
@@ -235,7 +250,7 @@ void MainWindow::dropEvent(QDropEvent* event)
     // Never a move, after which a file manager would delete the file.
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    m_opener->openFiles(localFiles(*event->mimeData()));
+    m_opener->takeDropped(localFiles(*event->mimeData()));
 }
 
 } // namespace rhodes

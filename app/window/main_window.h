@@ -12,6 +12,7 @@ namespace rhodes {
 
 class NoticeBar;
 class Opener;
+class OperationBar;
 class StartScreen;
 class TitleBar;
 class Workbench;
@@ -44,6 +45,7 @@ private:
     Workbench* m_workbench;
     TitleBar* m_titleBar;
     NoticeBar* m_notice;
+    OperationBar* m_operationBar;
     QStackedWidget* m_pages;
     StartScreen* m_startScreen = nullptr; ///< Made when it is first shown, which a launch with a site never waits for.
     QList<QAction*> m_siteActions;        ///< Those that need the workbench.

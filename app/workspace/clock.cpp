@@ -13,7 +13,7 @@ constexpr Duration longestTick{1000};
 double suitableSpeed(const Extent& extent)
 {
     const double needed =
-        std::max({1.0, toSeconds(extent.planned - extent.first) / 600, extent.grows ? toSeconds(extent.step) : 0});
+        std::max({1.0, toSeconds(extent.planned - extent.opening()) / 600, extent.grows ? toSeconds(extent.step) : 0});
     const auto* const preset = std::ranges::lower_bound(speedPresets, needed);
     return preset == speedPresets.end() ? speedPresets.back() : *preset;
 }
@@ -25,7 +25,7 @@ void Clock::reset(const Extent& extent)
     m_timer.stop();
     m_extent = extent;
     m_speed = extent.isLive ? 1 : suitableSpeed(extent);
-    m_time = extent.isLive ? extent.last : extent.first;
+    m_time = extent.opening();
     m_mark.reset();
     m_loop.reset();
     Q_EMIT stateChanged();

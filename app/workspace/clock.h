@@ -26,6 +26,8 @@ struct Extent {
     /// A simulation's times count from its start. Others are times of day.
     bool isElapsed() const { return grows && !isLive; }
 
+    /// Where there is first something to see. Jobs and log lines can long precede a recording's samples.
+    Time opening() const { return isLive ? last : std::max(first, std::min(start, last)); }
     /// The first step at or after `time`.
     Time onStep(Time time) const { return start + (time - start + step - Duration(1)) / step * step; }
     friend bool operator==(const Extent&, const Extent&) = default;

@@ -16,7 +16,8 @@ Replay::Replay(RecordingPtr recording, std::string caption)
 
 SourceInfo Replay::info() const
 {
-    const std::vector<Source> sources = m_recording->sources();
+    std::vector<Source> sources = m_recording->sources();
+    std::erase_if(sources, [](const Source& source) { return source.name == liveEventsSourceName; });
     const auto simulated = std::size_t(std::ranges::count(sources, Origin::Simulated, &Source::origin));
     SourceMode mode = SourceMode::ReplayOfMeasured;
     if (simulated > 0)

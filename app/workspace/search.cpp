@@ -34,12 +34,13 @@ std::string normalised(std::string_view name)
     return lowered(result);
 }
 
-std::vector<std::string> wordsOf(std::string_view query)
+/// `separator` parts the names between two slashes.
+std::vector<std::string> wordsOf(std::string_view query, char separator)
 {
     std::vector<std::string> words;
     for (const std::string_view segment : split(query, '/')) {
         bool awaitsNumber = false;
-        for (const std::string_view part : split(segment, ' ')) {
+        for (const std::string_view part : split(segment, separator)) {
             const std::string word = normalised(part);
             if (word.empty())
                 continue;
@@ -115,9 +116,11 @@ private:
     std::array<std::vector<SearchHit>, rankCount> m_ranks;
 };
 
-/// Gives which objects matched.
-std::vector<bool> searchPaths(const Site& site, std::span<const std::string> words, Ranker& ranker)
+/// Adds the objects that match and are not `found` yet.
+void searchPaths(const Site& site, std::span<const std::string> words, Ranker& ranker, std::vector<bool>& found)
 {
+    if (words.empty() || words.size() > mostWords)
+        return;
     struct Ancestor {
         std::uint32_t end;
         std::uint8_t wordsMatched;
@@ -125,7 +128,6 @@ std::vector<bool> searchPaths(const Site& site, std::span<const std::string> wor
     };
     const std::vector<SlotMatch> matches = matchSlots(site.data(), words);
     const std::span nodes = site.data().tree.nodes;
-    std::vector<bool> found(nodes.size());
     std::vector<Ancestor> ancestors{{site.objectCount(), 0, 0}};
     for (std::uint32_t index = 1; index < nodes.size(); ++index) {
         const SlotMatch match = matches[nodes[index].slot];
@@ -140,12 +142,11 @@ std::vector<bool> searchPaths(const Site& site, std::span<const std::string> wor
         const auto inPart = std::uint8_t(above.inPart + ((match.wholly & nextWord) == 0 ? 1 : 0));
         if (above.wordsMatched + 1U < words.size()) {
             ancestors.push_back({index + nodes[index].size, std::uint8_t(above.wordsMatched + 1), inPart});
-        } else {
+        } else if (!found[index]) {
             ranker.add(inPart, {.object = {index}});
             found[index] = true;
         }
     }
-    return found;
 }
 
 bool containsIgnoringCase(std::string_view text, std::string_view lowerPart)
@@ -164,9 +165,12 @@ SearchResult search(const Site& site, std::string_view query, std::size_t limit)
     if (query.empty())
         return {};
     Ranker ranker(limit);
-    const std::vector<std::string> words = wordsOf(query);
-    std::vector<bool> found = words.empty() || words.size() > mostWords ? std::vector<bool>(site.objectCount())
-                                                                        : searchPaths(site, words, ranker);
+    std::vector<bool> found(site.objectCount());
+    // A space parts two names, unless it is within one, as in an imported "Panel A".
+    const auto hasSpace = [](std::string_view text) { return text.find(' ') != std::string_view::npos; };
+    if (hasSpace(query) && std::ranges::any_of(site.data().slots, hasSpace, &Slot::name))
+        searchPaths(site, wordsOf(query, '/'), ranker, found);
+    searchPaths(site, wordsOf(query, ' '), ranker, found);
     std::optional<SearchHit> exact;
     if (const auto object = site.find(query))
         exact = {.object = *object};

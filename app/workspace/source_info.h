@@ -32,6 +32,7 @@ struct SourceInfo {
     bool isRewound = false;      ///< A live source whose past is on show.
 
     bool isMeasured() const { return mode == SourceMode::ReplayOfMeasured || mode == SourceMode::Live; }
+    bool isReplay() const { return mode >= SourceMode::ReplayOfMeasured && mode <= SourceMode::ReplayOfBoth; }
     /// Sets `provisional` and `reconstruction` where the site calls for them.
     void noteCaveatsOf(const Site& site);
     /// "SIMULATED", "REPLAY · MEASURED".

@@ -43,12 +43,12 @@ void Trends::want(std::vector<Series> series, TimeRange range, std::uint32_t buc
 {
     const Extent& extent = m_workspace.clock().extent();
     const Duration width = steadyWidth(range.length() / bucketCount, extent);
-    Wish wish{
-        std::move(series), {storage::bucketStart(range.from, width), range.to}, width, std::min(range.to, extent.last)};
+    // The past is settled, but for feeds, which can fill in gaps later.
+    const Time dataUntil = extent.isLive ? extent.last : std::min(range.to, extent.last);
+    Wish wish{std::move(series), {storage::bucketStart(range.from, width), range.to}, width, dataUntil};
     if (wish == m_wish)
         return;
     m_wish = wish;
-    // The past is settled, but for feeds, which can fill in gaps later.
     const bool continues = !extent.isLive && width == m_granted.width && wish.range.from >= m_granted.range.from &&
                            wish.dataUntil >= m_granted.dataUntil;
     m_inquiry.ask([this, wish = std::move(wish), known = continues ? m_trends : decltype(m_trends)(),

@@ -111,8 +111,7 @@ void Workspace::openWith(const std::string& nameOrFile, const std::string& scena
         opening.overlay = opening.recording ? firstOverlay(*opening.recording->metrics(), opening.offered)
                                             : builtinMetric("rack.power");
         const Extent extent = source->extent();
-        opening.first = Moment::of(*source, extent.isLive ? extent.last : extent.first,
-                                   withHealth({opening.overlay}, opening.offered));
+        opening.first = Moment::of(*source, extent.opening(), withHealth({opening.overlay}, opening.offered));
 
         const Site& site = opening.first.frame->site();
         opening.info.nameOrFile = lastingName(opening.info.nameOrFile.empty() ? nameOrFile : opening.info.nameOrFile);

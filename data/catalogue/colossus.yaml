@@ -2,13 +2,14 @@
 
 colossus-server:
   like: hgx-h100
+  title: Colossus server, 4U HGX H100
   contains:
     - {name: rail, type: 400g-dr4, count: 8 (reported)}
     - {name: frontend, type: 400g-dr4, role: frontend}
 
 colossus-rack:
   kind: rack
-  title: Liquid-cooled GPU rack
+  title: Colossus GPU rack
   width: 600 mm
   depth: 1200 mm
   height: 2258 mm
@@ -37,7 +38,7 @@ colossus-array:
 
 colossus-leaf-rack:
   like: door-cooled-rack
-  title: Leaf switch rack
+  title: Colossus leaf rack
   contains:
     - {name: leaf, type: sn5600, count: 14, every: 3, contains: [{name: up, type: 400g-dr4, count: 64}]}
     - {name: frontend, type: sn5600, u: 45, contains: [{name: up, type: 400g-dr4, role: frontend, count: 8}]}
@@ -56,17 +57,17 @@ colossus-core-rack:
 
 colossus-storage-rack:
   like: door-cooled-rack
-  title: Storage rack
+  title: Colossus storage rack
   contains:
     - {type: storage-server, count: 20, every: 2, contains: [{name: frontend, type: 400g-dr4, role: frontend}]}
     - {name: frontend, type: sn5600, u: 45, contains: [{name: up, type: 400g-dr, role: frontend, count: 2}]}
 
-colossus-storage-row: {like: storage-row, change: {rack: {type: colossus-storage-rack, count: 8}}}
+colossus-storage-row: {like: storage-row, title: Colossus storage row, change: {rack: {type: colossus-storage-rack, count: 8}}}
 
 # The leaves and spines of one line of seven arrays, which is a pod of 3,584 GPUs.
 colossus-network-row:
   kind: row
-  title: Network row
+  title: Colossus network row
   contains:
     - {type: colossus-leaf-rack, count: 4}
     - {type: colossus-spine-rack, count: 4, first: 5}
@@ -126,10 +127,11 @@ colossus-core:
     - {from: main, to: [row-*/rack-*/door, frontend/door]}
 
 # Fourteen of its transformers serve a hall's GPUs, and two its other racks.
-colossus-hall-power: {like: transformer-yard}
+colossus-hall-power: {like: transformer-yard, title: Colossus hall transformers}
 
 colossus-chiller-plant:
   like: chiller-plant
+  title: Colossus chiller plant
   change:
     loop: {width: 30 m}
     loop/pump: {count: 5, spacing: [3 m, 0 m]}

@@ -43,8 +43,8 @@ modular-switch: {kind: switch, title: "Modular switch, 1,152 × 400G", ports: 11
 modular-switch-800g: {like: modular-switch, title: "Modular switch, 576 × 800G", ports: 576}
 
 # Its trunks lead to the other buildings of a campus.
-campus-spine: {like: modular-switch, contains: [{name: trunk, type: 400g-fr4, role: trunk, count: 4, lanes: 24}]}
-campus-spine-800g: {like: modular-switch-800g, contains: [{name: trunk, type: 800g-zr, role: trunk, count: 4, lanes: 12}]}
+campus-spine: {like: modular-switch, title: Campus spine on 400G, contains: [{name: trunk, type: 400g-fr4, role: trunk, count: 4, lanes: 24}]}
+campus-spine-800g: {like: modular-switch-800g, title: Campus spine on 800G, contains: [{name: trunk, type: 800g-zr, role: trunk, count: 4, lanes: 12}]}
 
 nvlink-switch-tray:
   kind: switch

@@ -19,12 +19,14 @@ gpu-row:
 # Any two of its three busways can carry it.
 dense-row:
   like: gpu-row
+  title: GPU row with three busways
   contains:
     - {name: busway-c, type: busway-1000a, along: [rack, network], offset: -0.45 m, z: 2.85 m}
 
 # 40 servers on 200G InfiniBand, without blocking.
 hdr-row:
   like: gpu-row
+  title: GPU row on 200G InfiniBand
   change:
     rack: {count: 10, rating: 30 kW}
     rack/server: {type: dgx-a100}
@@ -35,6 +37,7 @@ hdr-row:
 # Racks that have their own CDU and rear door.
 cold-plate-row:
   like: dense-row
+  title: GPU row with rack CDUs
   change: {rack: {type: liquid-gpu-rack, count: 8}, rack/server: {type: hgx-h100}}
 
 # 576 GPUs, with a cable each to 12 leaves.
@@ -93,17 +96,22 @@ data-hall:
 # A main runs under the floor in front of each line of rows.
 piped-hall:
   like: data-hall
+  title: Data hall with coolant mains
   contains:
     - {name: main, type: coolant-main, along: row, offset: 1.3 m, z: -0.6 m}
 
 row-cdu-hall:
   like: piped-hall
+  title: Data hall with row CDUs
   change: {row: {type: nvl72-row}}
   coolant:
     - {from: main*, to: row-*/cdu*}
 
+nvl72-hall: {like: row-cdu-hall, title: Hall of NVL72 racks, change: {row: {count: 4}}}
+
 rack-cdu-hall:
   like: piped-hall
+  title: Data hall with rack CDUs
   change: {row: {type: cold-plate-row}}
   coolant:
     - {from: main*, to: row-*/rack-*/cdu}

@@ -18,6 +18,7 @@ substation:
 
 small-substation:
   like: substation
+  title: Small substation
   margin: 3 m
   change:
     transformer: {count: 2, rating: 40 MVA, width: 6.5 m, depth: 4.5 m, height: 4.8 m}
@@ -129,12 +130,14 @@ bare-block:
 # of a lost one share its load.
 campus-block:
   like: bare-block
+  title: Campus block
   power:
     - {from: power*/transformer-*, to: building/hall*/row-*/busway-*, mode: alternate, groups: power*}
     - {from: power*/transformer-*, to: building/service/*/busway-*, mode: alternate}
 
 liquid-block:
   like: campus-block
+  title: Liquid-cooled block
   change: {building/hall: {type: row-cdu-hall}}
   coolant:
     - {from: cooling*/loop, to: building/hall*/main*}
@@ -143,6 +146,7 @@ liquid-block:
 
 outside-air-block:
   like: campus-block
+  title: Block cooled by outside air
   change: {cooling: {type: air-handler-yard}}
   coolant:
     - {from: cooling*/cooler-*, to: building/hall*}
@@ -151,6 +155,7 @@ outside-air-block:
 # The conventional data centre: UPS blocks, and chilled water to the halls' air handlers.
 protected-block:
   like: bare-block
+  title: Block with UPS
   change: {power: {type: ups-yard}}
   power:
     - {from: power*/ups-*, to: building/hall*/row-*/busway-*, mode: alternate, groups: power*}

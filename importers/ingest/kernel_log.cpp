@@ -192,8 +192,8 @@ private:
         auto& notes = m_evidence.notes;
         notes.push_back(fmt::format("a kernel log of {}, with {}", counted(lineCount, "line", "lines"),
                                     counts.empty() ? "no Xid" : fmt::format("{}", fmt::join(counts, ", "))));
-        notes.push_back(
-            fmt::format("skipped {} of no fault", counted(lineCount - std::ssize(m_evidence.events), "line", "lines")));
+        if (const auto skipped = lineCount - std::ssize(m_evidence.events); skipped > 0)
+            notes.push_back(fmt::format("skipped {} of no fault", counted(skipped, "line", "lines")));
         if (m_usesFileHost)
             noteHostOfFile(m_evidence, m_host, m_options);
         if (!m_unknownAddresses.empty())

@@ -319,13 +319,16 @@ private:
             thing->item[Turn] = thing->standing.degrees == 0 ? "" : fmt::format("{:g}", thing->standing.degrees);
         }
         place.standing = {place.item[Path], "", size};
-        if (&place != &m_site)
-            place.item[Type] = m_typist.define({fmt::format("imported-{}", kindName(place.kind)),
-                                                place.kind,
-                                                {{"title", place.kind == Kind::Hall ? "Hall" : "Building"},
-                                                 {"width", metresText(size.x) + " m"},
-                                                 {"depth", metresText(size.y) + " m"},
-                                                 {"height", metresText(size.z) + " m"}}});
+        if (&place == &m_site)
+            return;
+        // An inventory says nothing of cooling, and what a planner adds later must not make these seem to lack it.
+        place.item[Type] = m_typist.define({fmt::format("imported-{}", kindName(place.kind)),
+                                            place.kind,
+                                            {{"title", place.kind == Kind::Hall ? "Hall" : "Building"},
+                                             {"cooled", "elsewhere"},
+                                             {"width", metresText(size.x) + " m"},
+                                             {"depth", metresText(size.y) + " m"},
+                                             {"height", metresText(size.z) + " m"}}});
     }
 
     static void list(Thing& holder, std::vector<InventoryItem>& items)

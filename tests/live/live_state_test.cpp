@@ -77,6 +77,16 @@ private Q_SLOTS:
         QCOMPARE(live.health("gpu", firstGpuPath, 90s), "stale");
     }
 
+    void reportsThatAreSentAgainChangeNothing()
+    {
+        Watched live;
+        for (int round = 0; round < 2; ++round) {
+            live.tell("gpu.health", firstGpu, 0s, double(Health::Ok));
+            live.tell("gpu.health", firstGpu, 10s, double(Health::Down));
+        }
+        QCOMPARE(live.events("health"), QStringList{"Down. As its feed reports"});
+    }
+
     void impossibleReadingsAreCountedAndMissing()
     {
         Watched live;

@@ -59,6 +59,25 @@ private Q_SLOTS:
         QCOMPARE(SitePlan::read(readFile(file, 1 << 20)).value().edits.size(), 4U);
     }
 
+    void everyYardHallAndRowGetsPowerWherePutDown()
+    {
+        int placed = 0;
+        for (const EquipmentType& type : catalogueOf()) {
+            const bool isHuge = type.name.ends_with("-block") || type.name.starts_with("colossus");
+            if (isHuge || (type.kind != Kind::Yard && type.kind != Kind::Hall && type.kind != Kind::Row))
+                continue;
+            SitePlan plan{"demo", "t"};
+            plan.add(Edit("add", {"new"}).set("type", type.name).setPoint("at", {400, 0}));
+            const SitePtr loose = parseSite(plan.text());
+            for (const Edit& edit : connectToNearest(*loose, std::array{loose->resolve("new")}))
+                plan.add(edit);
+            const auto violations = studySite(parseSite(plan.text())).violations;
+            QVERIFY2(std::ranges::count(violations, "unpowered", &Violation::rule) == 0, type.name.c_str());
+            ++placed;
+        }
+        QCOMPARE_GT(placed, 20);
+    }
+
     void aCopyIsFedAndLinkedLikeItsOriginal()
     {
         const SitePtr site = edited("- {copy: building/hall-1/array-1/rack-8, as: building/hall-1/extra, at: [1 m, 1 "

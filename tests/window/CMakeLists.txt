@@ -1,1 +1,2 @@
-rhodes_tests(window WIDGETS LINKS rhodes_window)
+rhodes_tests(window WIDGETS LINKS rhodes_window Qt6::Network)
+add_dependencies(test_window rhodes)

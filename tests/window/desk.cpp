@@ -1,11 +1,13 @@
 #include "tests/window/desk.h"
 
+#include "app/window/header/notice_bar.h"
 #include "app/window/inspector/inspector.h"
 #include "app/window/parts/dialogs.h"
 #include "app/window/theme/theme.h"
 
 #include <QApplication>
 #include <QDropEvent>
+#include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -131,8 +133,28 @@ void Desk::fillForm(const std::map<QString, QString>& fields) const
             QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(field, text);
     }
-    const QPointer open(form);
     QTest::keyClick(form, Qt::Key_Return);
+    waitUntilClosed(form);
+}
+
+void Desk::chooseFiles(const QStringList& files) const
+{
+    QTRY_VERIFY(qobject_cast<QFileDialog*>(QApplication::activeModalWidget()));
+    QWidget* dialog = QApplication::activeModalWidget();
+    auto* field = dialog->findChild<QLineEdit*>("fileNameEdit");
+    field->setText(files.size() == 1 ? files.first() : '"' + files.join("\" \"") + '"');
+    QTest::keyClick(field, Qt::Key_Return);
+    waitUntilClosed(dialog);
+}
+
+QString Desk::notice() const
+{
+    return widget<NoticeBar>().findChild<QLabel*>()->text();
+}
+
+void Desk::waitUntilClosed(QWidget* dialog) const
+{
+    const QPointer open(dialog);
     QTRY_VERIFY_WITH_TIMEOUT(!open || !open->isVisible(), 15'000);
     window.windowHandle()->requestActivate();
     QVERIFY(QTest::qWaitForWindowActive(window.windowHandle()));

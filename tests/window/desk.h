@@ -8,6 +8,9 @@
 
 namespace rhodes::test {
 
+/// A line for each row, with its parts between bars.
+QString textOf(const RowList& list);
+
 /// The real window on the smallest screen that it must suit, with settings and data of its own, and a
 /// user's ways of acting on it.
 class Desk {
@@ -30,7 +33,17 @@ public:
     void command(const QString& name) const;
     /// Types into the open form's fields, by their labels, and accepts it.
     void fillForm(const std::map<QString, QString>& fields) const;
+    /// Types into the open file dialog, and accepts it.
+    void chooseFiles(const QStringList& files) const;
+    /// Waits until `dialog` has closed, and the keyboard is the window's again.
+    void waitUntilClosed(QWidget* dialog) const;
 
+    template <typename Shown>
+    QString textIn() const
+    {
+        return textOf(widget<Shown>().list());
+    }
+    QString notice() const;
     template <typename Widget>
     Widget& widget(const QString& name = {}) const
     {
@@ -43,9 +56,6 @@ public:
     Workspace workspace;
     MainWindow window;
 };
-
-/// A line for each row, with its parts between bars.
-QString textOf(const RowList& list);
 
 } // namespace rhodes::test
 

@@ -265,7 +265,7 @@ private Q_SLOTS:
         desk.drop(QString::fromStdString(m_incident));
         WAIT_FOR_TEXT(desk.window.windowTitle(), "incident.rhodes");
         desk.drop(desk.scratch.write("broken.yaml", "title: A\ncontians: []"));
-        WAIT_FOR_TEXT(desk.widget<NoticeBar>().findChild<QLabel*>()->text(), "broken.yaml:2: unknown key");
+        WAIT_FOR_TEXT(desk.notice(), "broken.yaml:2: unknown key");
         const QString site = desk.scratch.write("mine.yaml", "base: demo\ntitle: <i>Mine</i>");
         desk.drop(site);
         WAIT_FOR_TEXT(desk.widget<QLabel>("inspectorTitle").text(), "<i>Mine</i>");

@@ -36,6 +36,9 @@ Suspects::Suspects(const Happenings& happenings)
     for (std::size_t place = 0; place < happenings.events.size(); ++place) {
         const Event& event = happenings.events[place];
         m_places.emplace(event.id, place);
+        // An alarm about what is known to be in trouble is an echo, and no cause.
+        if (event.type.starts_with("alarm_") && !open[event.object].empty())
+            continue;
         if (isTrouble(event)) {
             m_troubles[event.object].push_back(place);
             open[event.object].push_back(place);

@@ -102,6 +102,14 @@ bool LiveState::endSeries(const KeyedSample& sample)
     return true;
 }
 
+Time& LiveState::newestReport(SourceId source, ObjectKey object)
+{
+    std::vector<Time>& times = m_newestReports[{source, object.kind}];
+    if (object.serial >= times.size())
+        times.resize(object.serial + 1, Time::min());
+    return times[object.serial];
+}
+
 Time LiveState::show(const KeyedSample& sample, const Metric& metric, const Delivery& delivery)
 {
     // A clock that runs a little ahead must not make a reading last longer.
@@ -116,8 +124,11 @@ Time LiveState::show(const KeyedSample& sample, const Metric& metric, const Deli
     // What is shown lies ahead only after our own clock was set back.
     const bool isShownAhead = shown.stamp.sampled > delivery.arrived + mostClockLead;
     if (isReport) {
-        if (sample.time + metric.staleAfter < shown.stamp.sampled && !isShownAhead)
+        // Another source may lag a little, but a source's own past, sent again, is no news.
+        Time& newest = newestReport(delivery.source, sample.object);
+        if ((sample.time < newest || sample.time + metric.staleAfter < shown.stamp.sampled) && !isShownAhead)
             return staleAt;
+        newest = sample.time;
     } else {
         const bool isRepeat = sample.time == shown.stamp.sampled && sample.value == shown.value;
         if ((sample.time < shown.stamp.sampled && !isShownAhead) || isRepeat)

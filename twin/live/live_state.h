@@ -63,6 +63,7 @@ public:
     FramePtr frame(Time now) { return m_latest.frame(now); }
 
 private:
+    Time& newestReport(SourceId source, ObjectKey object);
     bool endSeries(const KeyedSample& sample);
     /// Gives when it goes stale.
     Time show(const KeyedSample& sample, const Metric& metric, const Delivery& delivery);
@@ -72,6 +73,7 @@ private:
     LatestValues m_latest;
     Deriver m_deriver;
     HealthKeeper m_health;
+    std::map<std::pair<SourceId, Kind>, std::vector<Time>> m_newestReports; ///< Of health, by serial.
 };
 
 } // namespace rhodes

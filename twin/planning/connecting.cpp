@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace rhodes {
 namespace {
@@ -33,6 +34,8 @@ Kinds suppliersFor(const Site& site, ObjectId object, const Medium& medium)
     using enum Kind;
     const Kind kind = site.kind(object);
     if (medium.feeds == &Tree::coolant) {
+        if (const Figure* cooled = site.type(object).figure("cooled"); cooled && cooled->word == "elsewhere")
+            return {};
         if (kind == Rack)
             return site.under(object, Cdu).empty() && hasPlates(site, object) ? Kinds{Cdu} : Kinds();
         if (kind == Hall)
@@ -93,6 +96,30 @@ std::vector<ObjectId> byNearness(const Site& site, ObjectId to, Kind kind, const
     return objects;
 }
 
+/// Whether `source` takes its own supply from `object`, however indirectly.
+bool isBelow(const Site& site, const Network& network, ObjectId source, ObjectId object)
+{
+    std::set<ObjectId> seen;
+    for (std::vector waiting{source}; !waiting.empty();) {
+        const ObjectId next = waiting.back();
+        waiting.pop_back();
+        for (const Feed& feed : site.suppliers(network, next))
+            if (seen.insert(feed.from).second)
+                waiting.push_back(feed.from);
+    }
+    return seen.contains(object);
+}
+
+/// A transformer needs a higher voltage than it gives, and a bus or breaker no lower one.
+bool hasVoltageFor(const EquipmentType& source, const EquipmentType& load)
+{
+    const Figure* offered = source.figure("voltage");
+    const Figure* own = load.figure("voltage");
+    if (!offered || !own)
+        return true;
+    return load.kind == Kind::Transformer ? offered->number > own->number : offered->number >= own->number * 0.8;
+}
+
 class Connector {
 public:
     explicit Connector(const Site& site) : m_site(site) {}
@@ -108,9 +135,13 @@ public:
         const auto suits = [&](ObjectId source) {
             const Kind kind = m_site.kind(source);
             const bool isLocal = kind == Kind::Busway || kind == Kind::Pdu || kind == Kind::Cdu;
-            // A loop takes its water only from one that has a supply already, so no circle can form.
+            // These take their water only from a loop that has a supply already, so no circle can form.
+            const bool needsSupplied =
+                kind == Kind::Loop && (m_site.kind(object) == Kind::Loop || m_site.kind(object) == Kind::Hall);
             return isPlace(m_site.kind(m_site.parent(source))) &&
-                   (m_site.kind(object) != Kind::Loop || !network.into(source).empty()) &&
+                   hasVoltageFor(m_site.type(source), m_site.type(object)) &&
+                   (network.outOf(object).empty() || !isBelow(m_site, network, source, object)) &&
+                   (!needsSupplied || !network.into(source).empty()) &&
                    (!isIndoors || !isLocal ||
                     m_site.enclosing(source, Kind::Hall) == m_site.enclosing(object, Kind::Hall));
         };
@@ -129,6 +160,19 @@ public:
         }
     }
 
+    /// New cooling is for whatever has none, outside `objects`.
+    void coolTheRest(std::span<const ObjectId> objects)
+    {
+        for (const Kind kind : {Kind::Loop, Kind::Hall, Kind::Cdu, Kind::Rack})
+            for (const ObjectId object : m_site.objects(kind)) {
+                const Range servers = kind == Kind::Rack ? m_site.under(object, Kind::Server) : Range();
+                const ObjectId load = servers.empty() ? object : m_site.objects(Kind::Server)[servers.first];
+                if (m_site.suppliers(m_site.coolant(), load).empty() &&
+                    std::ranges::none_of(objects, [&](ObjectId outer) { return m_site.contains(outer, object); }))
+                    supply(object, coolantMedium);
+            }
+    }
+
     void enlist(ObjectId source)
     {
         const Kind kind = m_site.kind(source);
@@ -141,7 +185,8 @@ public:
             m_loads[{isPlant ? "coolant" : "power", {source}}].push_back(targets.front());
     }
 
-    /// A device's loose links go round the nearest switches of the tier above it.
+    /// A device's loose links go round the nearest switches of the tier above it, but for those of a far slower
+    /// network.
     void link(ObjectId device)
     {
         std::vector<ObjectId> loose;
@@ -154,6 +199,7 @@ public:
         const auto suits = [&, tier = tierOf(device)](ObjectId other) {
             const auto below = m_site.linksInto(other);
             return !below.empty() && m_site.type(below.front()).word("role") == cable.word("role") &&
+                   m_site.type(below.front()).number("speed") * 4 >= cable.number("speed") &&
                    tierOf(other) == tier + 1 && freePorts(other) >= cable.number("lanes");
         };
         std::vector<ObjectId> switches = byNearness(m_site, device, Kind::Switch, suits);
@@ -225,12 +271,17 @@ private:
 Edits connectToNearest(const Site& site, std::span<const ObjectId> objects)
 {
     Connector connector(site);
+    bool bringsCooling = false;
     forEachWithin(site, objects, [&](ObjectId object) {
         connector.supply(object, powerMedium);
         connector.supply(object, coolantMedium);
         connector.enlist(object);
         connector.link(object);
+        bringsCooling |= site.kind(object) == Kind::Loop ||
+                         (site.kind(object) == Kind::Cdu && isPlace(site.kind(site.parent(object))));
     });
+    if (bringsCooling)
+        connector.coolTheRest(objects);
     return connector.edits();
 }
 

@@ -4,12 +4,12 @@
 
 namespace rhodes {
 
-std::vector<LoadLevel> loadLevels(const Site& site, const CapacityReport& report)
+std::vector<LoadLevel> loadLevels(const Site& site, std::span<const Loading> loadings)
 {
     std::map<std::pair<bool, Kind>, std::pair<std::int64_t, const Loading*>> found;
-    for (const Loading& loading : report.loadings) {
+    for (const Loading& loading : loadings) {
         auto& [count, fullest] = found[{loading.isCooling, site.kind(loading.object)}];
-        if (count++ == 0 || loading.share() > fullest->share())
+        if (count++ == 0 || std::pair(loading.share(), loading.loadW) > std::pair(fullest->share(), fullest->loadW))
             fullest = &loading;
     }
     std::vector<LoadLevel> levels;

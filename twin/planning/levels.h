@@ -5,13 +5,13 @@
 
 namespace rhodes {
 
-/// The rated objects of one kind in one network.
+/// The loaded objects of one kind in one network.
 struct LoadLevel {
     std::string title; ///< "64 transformers".
     const Loading* fullest = nullptr;
 };
 /// Power first, and then cooling.
-std::vector<LoadLevel> loadLevels(const Site& site, const CapacityReport& report);
+std::vector<LoadLevel> loadLevels(const Site& site, std::span<const Loading> loadings);
 
 /// Single failures of one kind that cost the same.
 struct FailureGroup {

@@ -103,6 +103,32 @@ struct RecordingWriter::Session {
         return recorders.try_emplace({source, inFrame}, *store, source, id, metric, step).first->second;
     }
 
+    void putSite(const SitePtr& site, Time from)
+    {
+        if (const auto span = store->contents().span; span && from < span->to)
+            pyramids->outdate(from);
+        change([&](Contents& changed) {
+            changed.revisions.erase(changed.revisions.lower_bound(from), changed.revisions.end());
+            changed.revisions[from] = site;
+        });
+    }
+
+    /// A host's history can arrive after the host was first heard, and would not be seen in a revision without it.
+    void backdateSiteFor(SourceId source, std::span<const KeyedSample> samples)
+    {
+        const auto [since, last] = *contents.revisions.rbegin();
+        Time from = since;
+        for (const KeyedSample& sample : samples) {
+            const Time time = sample.time + contents.offsetOf(source);
+            if (time < from && !contents.siteAt(time)->find(sample.object) && last->find(sample.object))
+                from = time;
+        }
+        if (from < since)
+            from = std::max(from, startOfGrowth(contents.revisions, *last));
+        if (from < since)
+            putSite(last, from);
+    }
+
     /// Turns all that waits into written tiles.
     void finishTiles()
     {
@@ -219,15 +245,9 @@ void RecordingWriter::setSite(const SitePtr& site, Time from)
     if (site == this->site())
         return;
     from = this->site() ? storable(from) : storableTimes.from;
-    const auto span = m_session->store->contents().span;
-    if (span && from == storableTimes.from)
+    if (from == storableTimes.from && m_session->store->contents().span)
         from = startOfGrowth(m_session->contents.revisions, *site);
-    if (span && from < span->to)
-        m_session->pyramids->outdate(from);
-    m_session->change([&](Contents& contents) {
-        contents.revisions.erase(contents.revisions.lower_bound(from), contents.revisions.end());
-        contents.revisions[from] = site;
-    });
+    m_session->putSite(site, from);
 }
 
 void RecordingWriter::addNewcomers(std::span<const Newcomer> newcomers)
@@ -365,6 +385,8 @@ void RecordingWriter::addSamples(SourceId source, std::span<const KeyedSample> s
         return;
     const Time from = m_session->batcher.add(source, samples);
     if (auto& live = m_session->live) {
+        if (from < m_session->contents.revisions.rbegin()->first)
+            m_session->backdateSiteFor(source, samples);
         m_session->pyramids->outdate(source, from);
         live->lastBatchFrom = from;
         live->sampleCount += samples.size();

@@ -23,4 +23,7 @@ struct Source {
     std::string zone;       ///< That in which its times were read, where they stated none.
 };
 
+/// Holds what Rhodes concluded from live feeds, whether they were measured or simulated.
+inline constexpr std::string_view liveEventsSourceName = "live events";
+
 } // namespace rhodes

@@ -53,11 +53,15 @@ public:
     }
 
 private:
-    /// One of each rule for an object is enough.
+    /// The worst of each rule for an object is enough.
     void violate(Violation violation)
     {
-        if (m_named.emplace(violation.object, violation.rule).second)
-            m_report.violations.push_back(std::move(violation));
+        std::vector<Violation>& all = m_report.violations;
+        const auto [place, isNew] = m_named.try_emplace({violation.object, violation.rule}, all.size());
+        if (isNew)
+            all.push_back(std::move(violation));
+        else if (Violation& known = all[place->second]; violation.figure - violation.limit > known.figure - known.limit)
+            known = std::move(violation);
     }
     ObjectId rackOr(ObjectId id) const { return m_site.enclosing(id, Kind::Rack).value_or(id); }
     void unpowered(ObjectId id) { violate({rackOr(id), "unpowered", "has no path to a grid or a generator"}); }
@@ -85,8 +89,13 @@ private:
                 compare({node.object, false, state.meanW, std::max(1.0, power.buses()[node.bus].localW(false)),
                          nameplatesW[index]},
                         "its generators' output");
-            if (!continuous || node.ratingW == unlimited || node.collector)
+            if (!continuous || node.collector)
                 continue;
+            if (node.ratingW == unlimited) {
+                if (m_site.kind(node.object) != Kind::Rack && state.meanW > 0)
+                    m_report.unrated.push_back({node.object, false, state.meanW, unlimited});
+                continue;
+            }
             const auto [worstW, lost] = afterLoss[index];
             compare({node.object, false, state.meanW, node.ratingW * *continuous, nameplatesW[index], worstW},
                     *continuous < 1 ? "its continuous rating" : "its rating");
@@ -107,6 +116,8 @@ private:
         const bool isRoom = node.form == ThermalNode::Form::Room;
         if (node.form == ThermalNode::Form::Circuit && cooling.typeOf(node).figure("capacity"))
             compare({node.object, true, heatW, node.capacityW}, "its capacity");
+        else if (node.held && cooling.isModelled() && heatW > 0)
+            m_report.unrated.push_back({node.object, true, heatW, unlimited});
         if (node.held || node.designW == 0)
             return;
         double plantW = 0;
@@ -149,11 +160,12 @@ private:
         }
     }
 
-    void tooHot(ObjectId id, std::string_view what, double celsius, double limitC, std::string_view effect)
+    void tooHot(ObjectId id, std::string_view what, double celsius, double limitC, std::string_view effect,
+                std::string_view cause = {})
     {
         violate({id, "temperature",
-                 fmt::format("has {} at {} on the design day, and {} at {}", what, quantityText(celsius, "°C"), effect,
-                             quantityText(limitC, "°C")),
+                 fmt::format("has {} at {} on the design day, and {} at {}{}", what, quantityText(celsius, "°C"),
+                             effect, quantityText(limitC, "°C"), cause),
                  celsius, limitC, "°C"});
     }
 
@@ -184,7 +196,10 @@ private:
             const auto gpus = Range{machine.firstGpu, spec.gpus}.slice(m_engine.world.state.gpuTemperatureC);
             if (!gpus.empty() && !runsAway(sinks.liquid == none ? sinks.room : sinks.liquid) &&
                 std::ranges::max(gpus) > spec.slowdownC)
-                tooHot(rackOr(id), "a GPU", std::ranges::max(gpus), spec.slowdownC, "slows");
+                tooHot(rackOr(id), "a GPU", std::ranges::max(gpus), spec.slowdownC, "slows",
+                       sinks.way == HeatSinks::Way::Air && m_site.type(id).word("cooling") == "auto"
+                           ? ", since no CDU feeds it"
+                           : "");
         }
         for (const auto& [id, watts] : heatW)
             if (const auto capacityW = m_site.type(id).findNumber("capacity"))
@@ -215,7 +230,7 @@ private:
     Engine m_engine;
     const Site& m_site;
     CapacityReport m_report;
-    std::set<std::pair<ObjectId, std::string>> m_named;
+    std::map<std::pair<ObjectId, std::string>, std::size_t> m_named;
     std::set<std::uint32_t> m_roomsWithHandlers;
 };
 

@@ -24,6 +24,7 @@ struct CapacityReport {
     double itW = 0;
     double facilityW = 0;
     std::vector<Loading> loadings; ///< In the order of the objects, as are the violations.
+    std::vector<Loading> unrated;  ///< What carries a load and states no limit, and so could not be checked.
     std::vector<Violation> violations;
     std::vector<Violation> weaknesses; ///< Ratings that the loss of one feed would exceed.
     FramePtr frame;                    ///< Of every metric, where that was asked for.

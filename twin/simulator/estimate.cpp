@@ -219,6 +219,11 @@ std::vector<ModelError> compareWithRecording(Simulator& simulator, const Recordi
         each.error.worstExcess = worst->first;
         errors.push_back(each.error);
     }
+    // The health of three dozen kinds would bury the readings.
+    const auto health =
+        std::ranges::stable_partition(errors, [](const ModelError& error) { return error.metric.index >= kindCount; });
+    if (health.begin() != errors.begin())
+        errors.erase(std::ranges::remove(health, 0.0, &ModelError::meanError).begin(), errors.end());
     return errors;
 }
 

@@ -88,9 +88,9 @@ Plate describeObject(const render::View& view, const Troubles& troubles, ObjectI
     std::string value = valueText(frame, view.overlay, object, render::Overlay(frame, view.overlay).rollUp());
     if (!value.empty() && !isLandmark)
         value = fmt::format("{} {}", frame.metrics()[view.overlay].title, value);
-    if (value.empty())
-        if (value = valueText(frame, builtinMetric("battery.charge"), object, Aggregate::Mean); !value.empty())
-            value += " charged";
+    if (const MetricId charge = builtinMetric("battery.charge");
+        value.empty() && read(frame, charge, object).isCurrent())
+        value = valueText(frame, charge, object, Aggregate::Mean) + " charged";
     if (isLandmark) {
         plate.detail = value;
         return plate;

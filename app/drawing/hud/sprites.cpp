@@ -25,6 +25,12 @@ QImage toQImage(const render::Image& picture)
     return QImage(bytes, picture.size.x, picture.size.y, QImage::Format_RGBX8888).convertedTo(QImage::Format_RGB32);
 }
 
+QImage viewOf(const render::ImagePtr& sprite)
+{
+    return {reinterpret_cast<const uchar*>(sprite->pixels.data()), sprite->size.x, sprite->size.y,
+            QImage::Format_RGBA8888_Premultiplied};
+}
+
 void Sprites::beginPicture(float pixelRatio)
 {
     m_previous = std::exchange(m_current, {});

@@ -17,6 +17,8 @@ QColor toQColor(render::Colour colour);
 render::Colour toColour(const QColor& colour);
 /// Of a whole picture, which is opaque.
 QImage toQImage(const render::Image& picture);
+/// A sprite's own pixels, for as long as the sprite lives.
+QImage viewOf(const render::ImagePtr& sprite);
 
 /// Small images painted with Qt at the display's own density, and kept while pictures go on using them.
 class Sprites {

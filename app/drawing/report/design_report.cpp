@@ -48,7 +48,7 @@ void addChecks(Document& document, const Site& site, const CapacityReport& repor
     document.heading("Loads");
     document.say("The fullest object of each kind, on the design day with every GPU computing.");
     Document::Table loads{{"Level", "Fullest", "Load", "With a feed lost", "Nameplate", "Limit"}};
-    for (const auto& [title, fullest] : loadLevels(site, report))
+    for (const auto& [title, fullest] : loadLevels(site, report.loadings))
         loads.rows.push_back({title + (fullest->isCooling ? ", heat" : ""), site.path(fullest->object),
                               wattsOrBlank(fullest->loadW), wattsOrBlank(fullest->feedLostW),
                               wattsOrBlank(fullest->nameplateW), wattsOrBlank(fullest->limitW)});

@@ -34,7 +34,7 @@ QWidget* scrolling(QWidget* content)
 CompanionPane::CompanionPane(Workspace& workspace, EditTool& tool)
     : m_choices(new QActionGroup(this)), m_ranking(new RankingTable(workspace))
 {
-    setMinimumWidth(300);
+    setMinimumSize(300, 200);
     QAction* none = addChoice(tr("Scene"), tr("The scene alone"), Qt::Key_1);
     connect(none, &QAction::toggled, this, &QWidget::setHidden);
     none->setChecked(true);

@@ -95,7 +95,7 @@ void RackElevation::paintDiagram(QPainter& painter)
     addSpot(cabinet, *rack);
 
     float halfWidthMetres = 0.01F;
-    float lowestMetres = site.slot(*rack).box.size.z;
+    float lowestMetres = mounted.empty() ? rackPlinthMetres : site.slot(*rack).box.size.z;
     for (const ObjectId device : mounted) {
         const Box& box = site.slot(device).box;
         halfWidthMetres = std::max(halfWidthMetres, std::abs(box.base.x) + box.size.x / 2);
@@ -105,6 +105,10 @@ void RackElevation::paintDiagram(QPainter& painter)
     const double up = front.height() / std::max(site.slot(*rack).box.size.z, rackUnitMetres);
     const double across = front.width() / 2 / halfWidthMetres;
     paintUnitNumbers(painter, front, lowestMetres, up);
+    if (mounted.empty())
+        paintText(painter, front,
+                  workspace().isPlan() ? tr("Empty. Drag equipment here from the catalogue.") : tr("Empty"),
+                  regularFont(), ink::muted, Qt::AlignHCenter);
     const render::Overlay overlay(*workspace().picturedFrame(), workspace().overlay());
     for (const ObjectId device : mounted) {
         const Box& box = site.slot(device).box;

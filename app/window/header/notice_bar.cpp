@@ -1,10 +1,14 @@
 #include "app/window/header/notice_bar.h"
 
+#include "app/window/parts/dialogs.h"
 #include "app/window/parts/widgets.h"
 #include "app/window/theme/theme.h"
 #include "app/workspace/operations.h"
 
 #include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QStyle>
@@ -21,12 +25,12 @@ QHBoxLayout* layOutNotice(QWidget* bar)
     bar->setAttribute(Qt::WA_StyledBackground);
     bar->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     bar->hide();
-    return boxLayout<QHBoxLayout>(bar, {14, 6, 10, 7}, 12);
+    return boxLayout<QHBoxLayout>(bar, {14, 7, 10, 6}, 12);
 }
 
 } // namespace
 
-NoticeBar::NoticeBar() : m_text(plainLabel())
+NoticeBar::NoticeBar() : m_text(plainLabel()), m_details(new QPushButton(tr("Details…")))
 {
     m_text->setWordWrap(true);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -34,6 +38,8 @@ NoticeBar::NoticeBar() : m_text(plainLabel())
     connect(dismiss, &QAction::triggered, this, &QWidget::hide);
     auto* layout = layOutNotice(this);
     layout->addWidget(m_text, 1);
+    layout->addWidget(m_details, 0, Qt::AlignTop);
+    connect(m_details, &QPushButton::clicked, this, &NoticeBar::showDetails);
     layout->addWidget(actionButton(dismiss), 0, Qt::AlignTop);
 }
 
@@ -49,17 +55,35 @@ void NoticeBar::showNews(const QString& message)
 
 void NoticeBar::showMessage(const QString& message, bool failure)
 {
-    constexpr int longestMessage = 1200;
-    m_text->setText(message.size() > longestMessage ? message.left(longestMessage) + "…" : message);
+    constexpr int longestLine = 400;
+    m_message = message;
+    const QString line = message.section('\n', 0, 0);
+    m_text->setText(line.size() > longestLine ? line.left(longestLine) + "…" : line);
+    m_details->setVisible(m_text->text() != message);
     setProperty("failure", failure);
     style()->unpolish(this);
     style()->polish(this);
     show();
 }
 
-OperationBar::OperationBar(Operations& operations)
-    : m_operations(operations), m_title(plainLabel()), m_progress(new QProgressBar)
+void NoticeBar::showDetails()
 {
+    auto* dialog = new FormDialog(this, tr("Details"), tr("Copy"));
+    auto* text = new QPlainTextEdit(m_message);
+    text->setAccessibleName(tr("Details"));
+    text->setReadOnly(true);
+    text->setMinimumSize(720, 280);
+    dialog->addWidget(text);
+    dialog->setMinimumWidth(790);
+    dialog->ask([message = m_message] { QGuiApplication::clipboard()->setText(message); });
+}
+
+OperationBar::OperationBar(Operations& operations)
+    : m_operations(operations), m_title(plainLabel()), m_progress(new QProgressBar),
+      m_cancel(new QAction(tr("Cancel the work in progress"), this))
+{
+    m_cancel->setShortcut(Qt::SHIFT | Qt::Key_Escape);
+    m_cancel->setEnabled(false);
     m_progress->setTextVisible(false);
     m_progress->setFixedWidth(240);
     auto* cancel = new QPushButton(tr("Cancel"));
@@ -69,12 +93,14 @@ OperationBar::OperationBar(Operations& operations)
     layout->addWidget(m_progress);
     layout->addStretch();
     layout->addWidget(cancel);
-    connect(cancel, &QPushButton::clicked, this, [this] { m_operations.cancel(m_operations.running().back().number); });
+    connect(cancel, &QPushButton::clicked, m_cancel, &QAction::trigger);
+    connect(m_cancel, &QAction::triggered, this, [this] { m_operations.cancel(m_operations.running().back().number); });
     connect(&operations, &Operations::changed, this, &OperationBar::refresh);
 }
 
 void OperationBar::refresh()
 {
+    m_cancel->setEnabled(!m_operations.running().empty());
     if (m_operations.running().empty()) {
         hide();
         return;

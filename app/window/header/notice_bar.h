@@ -4,6 +4,7 @@
 
 class QLabel;
 class QProgressBar;
+class QPushButton;
 
 namespace rhodes {
 
@@ -15,14 +16,17 @@ class NoticeBar : public QWidget {
 public:
     NoticeBar();
 
-    /// These stay until they are closed or replaced.
+    /// These stay until they are closed or replaced. Lines after the first are behind a button.
     void showFailure(const QString& message);
     void showNews(const QString& message);
 
 private:
     void showMessage(const QString& message, bool failure);
+    void showDetails();
 
+    QString m_message;
     QLabel* m_text;
+    QPushButton* m_details;
 };
 
 /// The title and progress of the newest operation, with a button that cancels it.
@@ -31,12 +35,15 @@ class OperationBar : public QWidget {
 public:
     explicit OperationBar(Operations& operations);
 
+    QAction* cancelCommand() const { return m_cancel; }
+
 private:
     void refresh();
 
     Operations& m_operations;
     QLabel* m_title;
     QProgressBar* m_progress;
+    QAction* m_cancel;
 };
 
 } // namespace rhodes

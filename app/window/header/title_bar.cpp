@@ -79,11 +79,9 @@ void TitleBar::refresh()
     if (!m_showsSite)
         return;
     const Site& site = workspace().site();
-    m_title->setText(
-        m_title->fontMetrics().elidedText(nameOf(site, rootObject), Qt::ElideRight, std::max(100, width() - 1260)));
-
-    const bool healthIsKnown =
-        std::ranges::any_of(allKinds, [&](Kind kind) { return workspace().offers(healthOf(kind)); });
+    const bool healthIsKnown = std::ranges::any_of(allKinds, [&](Kind kind) {
+        return workspace().offers(healthOf(kind)) && read(*workspace().frame(), healthOf(kind), rootObject).isCurrent();
+    });
     const std::vector<Trouble> troubles = outermostTroubles(site, workspace().troubles(), rootObject);
     for (const auto& [button, health] : {std::pair(m_down, Health::Down), std::pair(m_degraded, Health::Degraded)}) {
         const auto count = std::ranges::count(troubles, health, &Trouble::health);
@@ -91,6 +89,9 @@ void TitleBar::refresh()
         button->setEnabled(count > 0);
         button->setVisible(healthIsKnown);
     }
+    const int room = width() - (layout()->minimumSize().width() - m_title->sizeHint().width());
+    m_title->setText(
+        m_title->fontMetrics().elidedText(nameOf(site, rootObject), Qt::ElideRight, std::min(room - 8, 340)));
 }
 
 } // namespace rhodes

@@ -23,20 +23,6 @@ std::vector<Relatives> flattened(const std::vector<std::vector<Relatives>>& leve
     return all;
 }
 
-QString figureText(const Figure& figure, const FigureSchema& schema)
-{
-    if (!schema.words.empty())
-        return toQString(figure.word);
-    if (schema.isShare)
-        return toQString(formatQuantity(std::round(figure.number * 1e8) / 1e6, "%").joined());
-    for (const auto& [stored, larger] :
-         {std::pair("s", "d"), {"h", "d"}, {"s", "h"}, {"s", "min"}, {"B", "TB"}, {"B", "GB"}, {"B", "MB"}}) {
-        if (const auto value = convertUnit(figure.number, stored, larger); schema.unit == stored && value >= 2)
-            return toQString(formatQuantity(*value, larger).joined());
-    }
-    return toQString(formatQuantity(figure.number, schema.unit).joined());
-}
-
 Row factRow(const QString& name, const QString& value, const QString& basis = {})
 {
     return {.form = Row::Form::Fact, .text = name, .value = value, .unit = basis, .tip = name + ": " + value};

@@ -7,12 +7,26 @@
 #include "app/workspace/operations.h"
 #include "app/workspace/planner.h"
 #include "twin/core/files.h"
+#include "twin/core/text.h"
 #include "twin/recording/recording.h"
 
 #include <QDir>
 #include <QSettings>
 
 namespace rhodes {
+namespace {
+
+constexpr const char* evidencePatterns = "*.rhodes *.csv *.tsv *.txt *.json *.jsonl *.ndjson *.xlsx *.log *.out *.prom";
+
+/// The file that a question is about.
+std::filesystem::path subjectOf(const IngestQuestion& question, const std::vector<std::filesystem::path>& files)
+{
+    const auto named =
+        std::ranges::find_if(files, [&](const auto& file) { return question.cause().starts_with(file.string()); });
+    return named == files.end() ? files.back() : *named;
+}
+
+} // namespace
 
 Opener::Opener(Workspace& workspace, QWidget* window) : QObject(window), m_workspace(workspace), m_window(window)
 {
@@ -53,6 +67,27 @@ void Opener::openFiles(const QStringList& files)
         openSiteOrScenario(others.front());
 }
 
+void Opener::takeDropped(const QStringList& files)
+{
+    const auto isEvidence = [](const QString& file) { return isIngestible(file.toStdString()); };
+    if (!m_workspace.isOpen() || !m_workspace.source().isReplay() || !std::ranges::all_of(files, isEvidence))
+        return openFiles(files);
+    auto* dialog =
+        new FormDialog(m_window, tr("Import %1").arg(toQString(counted(files.size(), "file", "files"))), tr("Import"));
+    const auto choice =
+        dialog->addChoice(tr("Into"), {{"copy", tr("A copy of %1").arg(toQString(m_workspace.source().caption))},
+                                       {"new", tr("A new recording")}});
+    dialog->ask([=, this] { choice() == "copy" ? addEvidence(files) : openFiles(files); });
+}
+
+void Opener::addEvidence(const QStringList& files)
+{
+    IngestOptions options{.files = {m_workspace.source().nameOrFile}};
+    for (const QString& file : files)
+        options.files.emplace_back(file.toStdString());
+    importTables(std::move(options), {});
+}
+
 void Opener::openSiteOrScenario(const std::string& file)
 {
     m_workspace.operations().start(tr("Reading %1").arg(toQString(file)), [this, file](const Progress& /*progress*/) {
@@ -78,14 +113,18 @@ void Opener::importTables(IngestOptions options, const std::string& siteFile)
             try {
                 return [this, summary = ingest(options, progress), file = options.recording.string()] {
                     open(file);
-                    QStringList lines;
+                    QStringList lines{tr("Imported %1 and %2 into %3")
+                                          .arg(toQString(counted(summary.samples, "sample", "samples")),
+                                               toQString(counted(summary.events, "event", "events")), toQString(file))};
                     for (const std::string& line : summary.lines)
                         lines << toQString(line);
                     Q_EMIT imported(lines.join('\n'));
                 };
             } catch (const IngestQuestion& question) {
-                return [this, options, question, preview = previewTable(options.files.front(), 3)] {
+                const std::filesystem::path subject = subjectOf(question, options.files);
+                return [this, options, question, subject, preview = previewTable(subject, 3)] {
                     auto* dialog = new QuestionDialog(question, preview, options, m_window);
+                    dialog->setWindowTitle(tr("Import %1").arg(toQString(subject.filename().string())));
                     connect(dialog, &QDialog::accepted, this, [this, dialog] { importTables(dialog->answered(), {}); });
                     dialog->open();
                 };
@@ -96,9 +135,14 @@ void Opener::importTables(IngestOptions options, const std::string& siteFile)
 void Opener::chooseFiles()
 {
     chooseFilesToOpen(m_window, tr("Open"),
-                      tr("Sites, recordings, tables and logs (*.yaml *.yml *.rhodes *.csv *.tsv *.txt *.json *.jsonl "
-                         "*.ndjson *.xlsx *.log *.prom)"),
+                      tr("Sites, recordings, tables and logs (*.yaml *.yml %1)").arg(evidencePatterns),
                       [this](const QStringList& files) { openFiles(files); });
+}
+
+void Opener::chooseEvidence()
+{
+    chooseFilesToOpen(m_window, tr("Add evidence"), tr("Tables, logs and recordings (%1)").arg(evidencePatterns),
+                      [this](const QStringList& files) { addEvidence(files); });
 }
 
 void Opener::chooseScenario()

@@ -19,7 +19,12 @@ public:
     /// among tables is the site that they are read into.
     void openFiles(const QStringList& files);
 
+    /// As `openFiles`, but while a recording is open it asks whether tables and logs are evidence for that.
+    void takeDropped(const QStringList& files);
+
     void chooseFiles();
+    /// Opens a copy of the open recording, with the chosen files added.
+    void chooseEvidence();
     void chooseScenario();
 
     /// The newest first. Files that have gone are left out.
@@ -34,6 +39,7 @@ Q_SIGNALS:
 
 private:
     void openSiteOrScenario(const std::string& file);
+    void addEvidence(const QStringList& files);
     void importTables(IngestOptions options, const std::string& siteFile);
     void remember(const QString& file);
 

@@ -17,7 +17,7 @@ namespace {
 
 using Topic = IngestQuestion::Topic;
 
-constexpr std::array questionTitles{"When does this table start?", "Which time zone is this table in?",
+constexpr std::array questionTitles{"When does this file start?", "Which time zone is this file in?",
                                     "Which of the two hours is meant?", "What do the columns hold?"};
 constexpr std::array fieldTitles{"Start", "Time zone", "The clocks showed it twice; take",
                                  "If no column names the object, its name"};
@@ -54,7 +54,6 @@ QuestionDialog::QuestionDialog(const IngestQuestion& question, const TablePrevie
     : QDialog(window), m_topic(question.topic()), m_options(std::move(options)), m_complaint(plainLabel({}, "failure"))
 {
     setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(tr("Import %1").arg(toQString(m_options.files.front().filename().string())));
     QLabel* cause = plainLabel(toQString(question.cause()), "secondary");
     cause->setWordWrap(true);
     m_complaint->setWordWrap(true);

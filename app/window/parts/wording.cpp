@@ -2,6 +2,7 @@
 
 #include "app/drawing/style.h"
 #include "twin/core/text.h"
+#include "twin/core/units.h"
 
 #include <QDateTime>
 #include <QLocale>
@@ -86,7 +87,9 @@ QString contentsOf(const Site& site, ObjectId object)
 
 QString titleOf(const Event& event)
 {
-    const QString type = toQString(event.type).replace('_', ' ');
+    const QString type = event.type == "health"
+                             ? std::array{"ok again", "degraded", "down"}[std::size_t(event.severity)]
+                             : toQString(event.type).replace('_', ' ');
     const QString noun = toQString(kindNoun(event.object.kind));
     const bool namesItself =
         event.object.kind == Kind::Site || type.startsWith(noun, Qt::CaseInsensitive) || type.startsWith("alarm");
@@ -161,6 +164,20 @@ std::optional<Severity> markOf(const Troubles& troubles, ObjectId object)
 {
     const Health worst = troubles.worstUnder(object);
     return worst == Health::Ok ? std::nullopt : std::optional(severityOf(worst));
+}
+
+QString figureText(const Figure& figure, const FigureSchema& schema)
+{
+    if (!schema.words.empty())
+        return toQString(figure.word);
+    if (schema.isShare)
+        return toQString(formatQuantity(std::round(figure.number * 1e8) / 1e6, "%").joined());
+    for (const auto& [stored, larger] :
+         {std::pair("s", "d"), {"h", "d"}, {"s", "h"}, {"s", "min"}, {"B", "TB"}, {"B", "GB"}, {"B", "MB"}}) {
+        if (const auto value = convertUnit(figure.number, stored, larger); schema.unit == stored && value >= 2)
+            return toQString(formatQuantity(*value, larger).joined());
+    }
+    return toQString(formatQuantity(figure.number, schema.unit).joined());
 }
 
 } // namespace rhodes

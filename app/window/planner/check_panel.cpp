@@ -119,7 +119,7 @@ void CheckPanel::refresh()
     const auto watts = [](std::optional<double> value) {
         return value ? toQString(formatQuantity(*value, "W").joined()) : QString();
     };
-    const std::vector<LoadLevel> levels = loadLevels(*state->site, report);
+    const std::vector<LoadLevel> levels = loadLevels(*state->site, report.loadings);
     for (const bool cooling : {false, true}) {
         rows.push_back(headingRow(cooling ? tr("Cooling") : tr("Power"), tr("the fullest of each kind")));
         const bool isModelled = cooling ? report.coolingModelled : report.powerModelled;
@@ -139,6 +139,15 @@ void CheckPanel::refresh()
                       (fullest->nameplateW ? tr(", nameplate %1").arg(watts(fullest->nameplateW)) : "");
         }
     }
+    if (!report.unrated.empty())
+        rows.push_back(headingRow(tr("Not checked"), tr("no limit is stated; F2 gives one")));
+    for (const auto& [title, fullest] : loadLevels(*state->site, report.unrated))
+        rows.push_back(
+            {.form = Row::Form::Fact,
+             .text = toQString(title),
+             .value = (fullest->isCooling ? tr("up to %1 of heat") : tr("up to %1")).arg(watts(fullest->loadW)),
+             .tip = pathOf(*state->site, fullest->object),
+             .object = fullest->object});
     addFindings(rows, tr("With one feed lost"), report.weaknesses, Severity::Warning);
     setRows(std::move(rows));
 }

@@ -115,12 +115,8 @@ void askForFigures(const Asking& asking)
     });
     for (const FigureSchema& schema : schemas) {
         const Figure* now = type.figure(schema.key);
-        const std::string shown =
-            !now ? ""
-            : !now->word.empty()
-                ? now->word
-                : formatQuantity(now->number * (schema.isShare ? 100 : 1), schema.isShare ? "%" : schema.unit).joined();
-        fields.emplace_back(schema, dialog->addText(toQString(schema.title), {}, toQString(shown)));
+        fields.emplace_back(schema,
+                            dialog->addText(toQString(schema.title), {}, now ? figureText(*now, schema) : QString()));
     }
     const auto scope = dialog->addChoice(
         words("For"), {{"set", words("The selection")}, {"all", words("Every %1").arg(toQString(type.name))}});

@@ -19,6 +19,12 @@
 #include <ranges>
 
 namespace rhodes {
+namespace {
+
+/// A lower view stands over the 3D one, which has its own legend.
+constexpr int leastHeightForLegend = 420;
+
+} // namespace
 
 FloorView::FloorView(Workspace& workspace, EditTool& tool) : Panel(workspace), m_tool(tool)
 {
@@ -50,7 +56,7 @@ void FloorView::refresh()
             site->data().underlay.metresEach;
         if (const glm::vec3 corner(site->data().underlay.corner, 0); !drawing.isEmpty())
             all.include({corner, corner + glm::vec3(drawing.width(), drawing.height(), 0)});
-        setTransform(FloorPainter::fitting(all, rect()));
+        setTransform(FloorPainter::fitting(all, rect().adjusted(0, 0, 0, height() < leastHeightForLegend ? 0 : -110)));
     }
     update();
 }
@@ -136,18 +142,17 @@ void FloorView::paintBackdrop()
     painter.strokePath(m_underlayLines, QPen(ink::trace, 0));
     painter.restore();
     m_floor->paintEquipment(painter, m_toPixels, rect(), *m_painted.first, m_painted.second);
+}
 
-    // A low view stands over the 3D one, which has its own legend.
-    if (constexpr int leastHeight = 480;
-        height() < leastHeight || m_floor->site()->count(m_painted.first->metrics()[m_painted.second].kind) == 0)
+void FloorView::paintLegend(QPainter& painter)
+{
+    const auto& [frame, overlay] = m_painted;
+    if (height() < leastHeightForLegend || frame->site().count(frame->metrics()[overlay].kind) == 0)
         return;
-    Sprites sprites;
-    sprites.beginPicture(float(devicePixelRatio()));
-    const render::ImagePtr legend = legendSprite(sprites, *m_painted.first, m_painted.second);
+    m_sprites.beginPicture(float(devicePixelRatio()));
+    const render::ImagePtr legend = legendSprite(m_sprites, *frame, overlay);
     const QSizeF shown = QSizeF(sizeOf(legend)) / devicePixelRatio();
-    painter.drawImage(QRectF({12, height() - 34 - shown.height()}, shown),
-                      QImage(reinterpret_cast<const uchar*>(legend->pixels.data()), legend->size.x, legend->size.y,
-                             QImage::Format_RGBA8888_Premultiplied));
+    painter.drawImage(QRectF({12, height() - 34 - shown.height()}, shown), viewOf(legend));
 }
 
 void FloorView::paintFeeds(QPainter& painter) const
@@ -201,6 +206,7 @@ void FloorView::paintEvent(QPaintEvent* /*event*/)
                             trace.dashed ? Qt::DotLine : Qt::SolidLine));
         painter.drawPolyline(outline);
     }
+    paintLegend(painter);
     paintScale(painter);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/drawing/floor_painter.h"
+#include "app/drawing/hud/sprites.h"
 #include "app/window/parts/panel.h"
 #include "app/window/planner/edit_tool.h"
 
@@ -24,6 +25,7 @@ private:
     void loadUnderlay(const Underlay& underlay);
     void setTransform(const QTransform& toPixels);
     void paintBackdrop();
+    void paintLegend(QPainter& painter);
     void paintFeeds(QPainter& painter) const;
     void paintScale(QPainter& painter) const;
 
@@ -43,6 +45,7 @@ private:
     std::pair<FramePtr, MetricId> m_painted;
     QTransform m_toPixels;
     bool m_showsAll = true;
+    Sprites m_sprites;
     QPixmap m_backdrop; ///< All but the sketch; null when it is out of date.
     std::string m_underlayFile;
     QPainterPath m_underlayLines;

@@ -30,7 +30,11 @@ Track::Track(Workspace& workspace) : Panel(workspace), m_markerInquiry(workspace
         m_lanes.clear();
         m_markers.clear();
         m_markersAsked = {};
-        showAll();
+        const Extent& extent = this->workspace().clock().extent();
+        if (const TimeRange sampled{extent.opening(), extent.last}; !extent.grows && sampled.length() >= closestZoom)
+            setZoom(sampled);
+        else
+            showAll();
     });
     connect(&workspace.clock(), &Clock::timeChanged, this, &Track::keepPlayheadInView);
 }

@@ -65,6 +65,7 @@ OverlayBar::OverlayBar(Workspace& workspace, QWidget* parent)
     layout->addWidget(m_more);
     connect(&workspace, &Workspace::opened, this, &OverlayBar::fillKindMenus);
     connect(&workspace, &Workspace::offersChanged, this, &OverlayBar::fillKindMenus, Qt::QueuedConnection);
+    connect(&workspace, &Workspace::offersChanged, this, &OverlayBar::refresh);
     connect(&workspace, &Workspace::overlayChanged, this, &OverlayBar::refresh);
     refresh();
 }

@@ -109,7 +109,7 @@ void LiveRecording::writeBacklog()
         writeBatch(
             {{"health rules", origin}, m_backlog.health[std::size_t(origin)], m_backlog.judged[std::size_t(origin)]});
     for (const Event& event : m_backlog.events)
-        m_writer->addEvent(idOf({"live events"}), event);
+        m_writer->addEvent(idOf({std::string(liveEventsSourceName)}), event);
 }
 
 bool LiveRecording::store(const Derived& derived, const SourceBatch* batch)

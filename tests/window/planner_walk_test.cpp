@@ -1,0 +1,148 @@
+#include "app/window/planner/check_panel.h"
+#include "app/window/planner/decide_panel.h"
+#include "app/window/planner/floor_view.h"
+#include "app/window/planner/what_if_panel.h"
+#include "app/workspace/counterpart.h"
+#include "app/workspace/planner.h"
+#include "tests/support/test_suite.h"
+#include "tests/window/desk.h"
+#include "twin/core/files.h"
+#include "twin/site/site_file.h"
+
+#include <QLineEdit>
+#include <QListWidget>
+
+namespace rhodes::test {
+
+/// A planner's day, by mouse and keyboard.
+class PlannerWalkTest : public QObject {
+    Q_OBJECT
+
+    static void clickFloor(const Desk& desk, glm::vec2 metres)
+    {
+        auto& floor = desk.widget<FloorView>();
+        const auto pixel = [&] { return floor.pixelOf(metres).toPoint(); };
+        while (!floor.rect().contains(pixel())) {
+            QWheelEvent outwards(floor.rect().center(), {}, {}, {0, -120}, {}, {}, Qt::NoScrollPhase, false);
+            QApplication::sendEvent(&floor, &outwards);
+        }
+        QTest::mouseClick(&floor, Qt::LeftButton, {}, pixel());
+    }
+
+    static void putDown(const Desk& desk, const QString& words, glm::vec2 metres)
+    {
+        auto& filter = desk.widget<QLineEdit>("catalogueFilter");
+        QTest::keyClick(&filter, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(&filter, words);
+        const auto& list = desk.widget<QListWidget>("catalogue");
+        QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(0)).center());
+        clickFloor(desk, metres);
+        desk.press(Qt::Key_Escape);
+    }
+
+private Q_SLOTS:
+    void aHallIsAddedToWhatNetBoxHas()
+    {
+        Desk desk;
+        const auto check = [&] { return desk.textIn<CheckPanel>(); };
+        desk.press(Qt::CTRL | Qt::Key_I);
+        desk.chooseFiles({RHODES_SOURCE_DIR "/tests/window/netbox-dump.json"});
+        desk.fillForm({{"Site file", desk.scratch.path("lab.yaml")}});
+        WAIT_FOR_TEXT(check(), "1 breaker|5.89 kW");
+
+        putDown(desk, "hall nvl72", {40, 0});
+        WAIT_FOR_TEXT(check(), "hall-1/main-1|uncooled");
+        QCOMPARE(desk.workspace.site().count(Kind::Gpu), 4 * 8 * 72U);
+        QVERIFY(!check().contains("Lab/hall|uncooled"));
+        putDown(desk, "chiller plant", {40, 50});
+        WAIT_FOR_TEXT(check(), "No violations");
+
+        // NetBox has no rating for a panel, so the planner states it.
+        VERIFY_CONTAINS(check().section("Not checked", 1), "switchgear");
+        desk.find("Panel A");
+        QCOMPARE(desk.selectedPath(), "Lab/hall/Panel A");
+        desk.press(Qt::Key_F2);
+        desk.fillForm({{"Rating", "400 kW"}});
+        WAIT_FOR_TEXT(check(), "Panel A|power-capacity|Carries 5.");
+        for (const char* load : {"hall-1", "yard-1"}) {
+            const SitePtr before = desk.workspace.frame()->sitePtr();
+            desk.find(load);
+            desk.command("Feed from");
+            clickFloor(desk, before->box(before->resolve("supply")).base);
+            QTRY_VERIFY(desk.workspace.frame()->sitePtr() != before);
+        }
+        WAIT_FOR_TEXT(check(), "No violations");
+
+        desk.command("Sweep every single failure");
+        WAIT_FOR_TEXT(desk.textIn<WhatIfPanel>(), "Single points of failure");
+        VERIFY_CONTAINS(desk.textIn<WhatIfPanel>(), "supply|1 2,304 ");
+
+        desk.command("Bill of materials");
+        desk.chooseFiles({desk.scratch.path("bom.csv")});
+        WAIT_FOR_TEXT(desk.notice(), "bom.csv");
+        VERIFY_CONTAINS(QString::fromStdString(readFile(desk.scratch.path("bom.csv").toStdString(), 1 << 20)),
+                        "NVIDIA GB200 NVL72,32,");
+        QCOMPARE(desk.scratch.run({"check", "lab-plan.yaml"}).exitCode, 0);
+    }
+
+    void aNewSiteIsEditedAndCompared()
+    {
+        Desk desk;
+        desk.press(Qt::CTRL | Qt::Key_N);
+        desk.fillForm({{"GPUs", "576"}, {"Site file", desk.scratch.path("site.yaml")}});
+        QTRY_VERIFY(desk.workspace.planner().state());
+        Planner& planner = desk.workspace.planner();
+        const auto gpus = [&] { return desk.workspace.site().count(Kind::Gpu); };
+        QCOMPARE(gpus(), 576U);
+        QVERIFY(planner.state()->report.violations.empty());
+
+        const ObjectId rack = *desk.workspace.site().enclosing(desk.workspace.site().objects(Kind::Gpu)[0], Kind::Rack);
+        const Box box = desk.workspace.site().box(rack);
+        planner.select({desk.workspace.site().parent(rack)});
+        auto& floor = desk.widget<FloorView>();
+        floor.frameSelection();
+        planner.select({rack});
+        const glm::vec2 middle(box.base);
+        QTest::mousePress(&floor, Qt::LeftButton, {}, floor.pixelOf(middle).toPoint());
+        QTest::mouseMove(&floor, floor.pixelOf(middle + box.xAxis * 0.9F).toPoint());
+        QTest::mouseRelease(&floor, Qt::LeftButton, {}, floor.pixelOf(middle + box.xAxis * 0.9F).toPoint());
+        WAIT_FOR_TEXT(desk.textIn<CheckPanel>(), "collision");
+        desk.press(Qt::CTRL | Qt::Key_Z);
+        QTRY_VERIFY(planner.state()->report.violations.empty());
+
+        planner.select({rack});
+        desk.press(Qt::Key_Delete);
+        QTRY_COMPARE(gpus(), 504U);
+        QCOMPARE(loadSite(planner.state()->file.string())->count(Kind::Gpu), 504U);
+
+        desk.press(Qt::Key_6);
+        desk.command("Sweep every single failure");
+        WAIT_FOR_TEXT(desk.textIn<WhatIfPanel>(), "Single points of failure");
+        VERIFY_CONTAINS(desk.textIn<WhatIfPanel>(), " 504 ");
+
+        desk.press(Qt::Key_7);
+        desk.command("Appraise the plan");
+        WAIT_FOR_TEXT(desk.textIn<DecidePanel>(), "GPUs| 504");
+        VERIFY_CONTAINS(desk.textIn<DecidePanel>(), "Bill of materials");
+
+        desk.command("Compare with another plan");
+        desk.fillForm({});
+        WAIT_FOR_TEXT(desk.textIn<DecidePanel>(), "GPUs|576 504");
+
+        // Its own saves must not make the planner reload, but an editor's do.
+        const SitePtr appraised = planner.state()->site;
+        QTest::qWait(400);
+        QVERIFY(planner.state()->site == appraised);
+        desk.scratch.write("site-plan.yaml", "base: site.yaml\n");
+        QTRY_COMPARE(gpus(), 576U);
+
+        QVERIFY(desk.open("demo"));
+        QVERIFY(!desk.workspace.counterpart().workspace());
+    }
+};
+
+RHODES_TEST(PlannerWalkTest)
+
+} // namespace rhodes::test
+
+#include "planner_walk_test.moc"
