@@ -143,7 +143,9 @@ void MainWindow::addFileMenu()
     QAction* evidence = menu->addAction(tr("Add &evidence to this recording…"), m_opener, &Opener::chooseEvidence);
     connect(&m_workspace, &Workspace::opened, evidence,
             [=, this] { evidence->setEnabled(m_workspace.source().isReplay()); });
-    m_timeActions << evidence;
+    QMenu* operating = menu->addMenu(tr("&Alarms and feeds"));
+    operating->addActions(m_workbench->companions().operatingCommands());
+    m_timeActions << evidence << operating->menuAction();
     const qsizetype before = menu->actions().size();
     menu->addSeparator();
     addSavingCommands(*menu, m_workspace, m_workbench->timeline());

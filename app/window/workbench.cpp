@@ -71,6 +71,7 @@ Workbench::Workbench(Workspace& workspace)
         connect(panel, &Panel::menuRequested, this, popUp);
         connect(panel, &Panel::framingRequested, m_viewport, &Viewport::frameSelection);
     }
+    connect(m_browser, &SiteBrowser::searchEnded, this, qOverload<>(&QWidget::setFocus));
     connect(m_inspector, &Inspector::chartRequested, m_timeline, &Timeline::toggleChart);
 
     connect(&m_timeline->track(), &Track::noteClicked, m_notes, &NoteCommands::visit);

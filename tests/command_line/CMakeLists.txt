@@ -1,2 +1,2 @@
-rhodes_tests(command_line)
+rhodes_tests(command_line LINKS rhodes_workspace)
 add_dependencies(test_command_line rhodes)

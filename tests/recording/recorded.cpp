@@ -56,9 +56,4 @@ RecordingWriter Recorded::create(const SitePtr& site) const
     return writer;
 }
 
-QByteArray Recorded::bytes(const QString& name) const
-{
-    return QByteArray::fromStdString(readFile(file(name), 1 << 30));
-}
-
 } // namespace rhodes::test

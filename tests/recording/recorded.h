@@ -28,7 +28,7 @@ public:
     std::filesystem::path file(const QString& name = "r.rhodes") const { return path(name).toStdString(); }
     RecordingWriter create(const SitePtr& site) const;
     RecordingPtr open(const QString& name = "r.rhodes") const { return Recording::open(file(name)); }
-    QByteArray bytes(const QString& name = "r.rhodes") const;
+    QByteArray bytes(const QString& name = "r.rhodes") const { return Scratch::bytes(name); }
 };
 
 } // namespace rhodes::test

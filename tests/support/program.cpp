@@ -24,7 +24,13 @@ QStringList Scratch::files() const
     return QDir(m_folder.path()).entryList(QDir::Files | QDir::Hidden, QDir::Name);
 }
 
-Outcome Scratch::run(const QStringList& arguments) const
+QByteArray Scratch::bytes(const QString& name) const
+{
+    QFile file(path(name));
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+Outcome Scratch::run(const QStringList& arguments, const std::function<void()>& prepare) const
 {
     auto environment = QProcessEnvironment::systemEnvironment();
     environment.remove("DISPLAY");
@@ -32,6 +38,7 @@ Outcome Scratch::run(const QStringList& arguments) const
     QProcess process;
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory(m_folder.path());
+    process.setChildProcessModifier(prepare);
     process.start(programPath(), arguments);
     const bool exited = process.waitForFinished(240'000) && process.exitStatus() == QProcess::NormalExit;
     return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};

@@ -3,6 +3,8 @@
 #include <QStringList>
 #include <QTemporaryDir>
 
+#include <functional>
+
 namespace rhodes::test {
 
 struct Outcome {
@@ -20,8 +22,9 @@ public:
     /// Gives the file's path.
     QString write(const QString& name, const QByteArray& bytes) const;
     QStringList files() const;
-    /// Runs `rhodes` without a display.
-    Outcome run(const QStringList& arguments) const;
+    QByteArray bytes(const QString& name) const;
+    /// Runs `rhodes` without a display. `prepare` runs in its process, before it.
+    Outcome run(const QStringList& arguments, const std::function<void()>& prepare = {}) const;
 
 private:
     QTemporaryDir m_folder;

@@ -146,7 +146,7 @@ private Q_SLOTS:
         desk.command("Write a report");
         desk.chooseFiles({desk.scratch.path("report.html")});
         QTRY_VERIFY_WITH_TIMEOUT(desk.notice().contains("report.html"), 60'000);
-        const auto report = QString::fromStdString(readFile(desk.scratch.path("report.html").toStdString(), 1 << 28));
+        const QByteArray report = desk.scratch.bytes("report.html");
         QVERIFY(report.contains(cdu) && report.contains("Xid 79") && report.contains("acme"));
     }
 

@@ -6,7 +6,6 @@
 #include "app/workspace/planner.h"
 #include "tests/support/test_suite.h"
 #include "tests/window/desk.h"
-#include "twin/core/files.h"
 #include "twin/site/site_file.h"
 
 #include <QLineEdit>
@@ -80,8 +79,7 @@ private Q_SLOTS:
         desk.command("Bill of materials");
         desk.chooseFiles({desk.scratch.path("bom.csv")});
         WAIT_FOR_TEXT(desk.notice(), "bom.csv");
-        VERIFY_CONTAINS(QString::fromStdString(readFile(desk.scratch.path("bom.csv").toStdString(), 1 << 20)),
-                        "NVIDIA GB200 NVL72,32,");
+        VERIFY_CONTAINS(QString(desk.scratch.bytes("bom.csv")), "NVIDIA GB200 NVL72,32,");
         QCOMPARE(desk.scratch.run({"check", "lab-plan.yaml"}).exitCode, 0);
     }
 

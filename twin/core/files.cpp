@@ -10,6 +10,8 @@
 #include <memory>
 #include <random>
 
+#include <unistd.h>
+
 namespace rhodes {
 namespace {
 
@@ -100,6 +102,10 @@ void OutputFile::write(std::string_view bytes)
 
 void OutputFile::commit()
 {
+    // Otherwise a power cut could leave the new name on a file whose bytes never reached the disk.
+    if (const auto handle = openFile(m_temporary, "ab");
+        !handle || (fsync(fileno(handle.get())) != 0 && errno != EINVAL))
+        failOnFile("write", m_destination);
     std::error_code error;
     if (const auto replaced = fs::status(m_destination, error); !error)
         fs::permissions(m_temporary, replaced.permissions(), error);

@@ -87,10 +87,17 @@ private:
 
 AlarmPanel::AlarmPanel(Workspace& workspace)
     : Panel(workspace), m_model(new AlarmModel(this)), m_view(new QListView), m_counts(plainLabel({}, "secondary")),
-      m_note(plainLabel({}, "secondary")), m_acknowledge(new QPushButton), m_shelve(new QPushButton),
-      m_runbook(new QPushButton(tr("Runbook"))), m_maintenance(new QMenu(this))
+      m_note(plainLabel({}, "secondary")),
+      m_acknowledge(
+          addAction(tr("Acknowledge alarms…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A, this, &AlarmPanel::acknowledge)),
+      m_shelve(addAction(tr("Shelve or unshelve the chosen alarm…"), this, &AlarmPanel::shelve)),
+      m_runbook(addAction(tr("Open the chosen alarm's runbook"), this,
+                          [this] { QDesktopServices::openUrl(toQString(chosen()->runbook)); })),
+      m_acknowledgeButton(commandButton(m_acknowledge, {})), m_shelveButton(commandButton(m_shelve, {})),
+      m_maintenance(new QMenu(tr("Maintenance"), this))
 {
     m_view->setObjectName("alarms");
+    m_view->setAccessibleName(tr("Alarms"));
     m_view->setModel(m_model);
     m_view->setItemDelegate(new CardDelegate(*m_view, *m_model));
     m_view->setResizeMode(QListView::Adjust);
@@ -100,7 +107,8 @@ AlarmPanel::AlarmPanel(Workspace& workspace)
     m_note->setWordWrap(true);
     m_note->setContentsMargins(16, 0, 16, 8);
 
-    auto* handover = new QPushButton(tr("Handover…"));
+    QPushButton* handover =
+        commandButton(addAction(tr("Write the shift handover…"), this, &AlarmPanel::handOver), tr("Handover…"));
     handover->setObjectName("handover");
     auto* head = boxLayout<QHBoxLayout>(nullptr, {16, 10, 12, 8}, 10);
     head->addWidget(plainLabel(tr("Alarms"), "title"));
@@ -112,30 +120,28 @@ AlarmPanel::AlarmPanel(Workspace& workspace)
     layout->addWidget(m_view, 1);
     layout->addLayout(makeButtons());
 
-    connect(handover, &QPushButton::clicked, this, &AlarmPanel::handOver);
     connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this](const QItemSelection& rows) { choose(rows.isEmpty() ? -1 : rows.front().top()); });
     connect(m_view, &QListView::doubleClicked, this, &Panel::framingRequested);
     connect(&workspace.alarms(), &AlarmDesk::changed, this, &AlarmPanel::refreshSoon);
+    // The menus offer its commands while it is hidden too.
+    connect(&workspace.alarms(), &AlarmDesk::changed, this, &AlarmPanel::showButtons);
+    showButtons();
 }
 
 QLayout* AlarmPanel::makeButtons()
 {
-    auto* maintenance = new QPushButton(tr("Maintenance  "));
-    maintenance->setMenu(m_maintenance);
-    m_acknowledge->setObjectName("acknowledge");
-    m_acknowledge->setProperty("role", "primary");
-    m_shelve->setObjectName("shelve");
+    addAction(m_maintenance->menuAction());
+    m_acknowledgeButton->setObjectName("acknowledge");
+    m_acknowledgeButton->setProperty("role", "primary");
+    m_shelveButton->setObjectName("shelve");
     connect(m_maintenance, &QMenu::aboutToShow, this, &AlarmPanel::fillMaintenanceMenu);
-    connect(m_acknowledge, &QPushButton::clicked, this, &AlarmPanel::acknowledge);
-    connect(m_shelve, &QPushButton::clicked, this, &AlarmPanel::shelve);
-    connect(m_runbook, &QPushButton::clicked, this,
-            [this] { QDesktopServices::openUrl(toQString(chosen()->runbook)); });
+    connect(&workspace(), &Workspace::selectionChanged, this, &AlarmPanel::fillMaintenanceMenu, Qt::QueuedConnection);
     auto* grid = boxLayout<QGridLayout>(nullptr, {12, 8, 12, 10}, 6);
-    grid->addWidget(m_acknowledge, 0, 0);
-    grid->addWidget(m_shelve, 0, 1);
-    grid->addWidget(m_runbook, 1, 0);
-    grid->addWidget(maintenance, 1, 1);
+    grid->addWidget(m_acknowledgeButton, 0, 0);
+    grid->addWidget(m_shelveButton, 0, 1);
+    grid->addWidget(commandButton(m_runbook, tr("Runbook")), 1, 0);
+    grid->addWidget(commandButton(m_maintenance->menuAction(), tr("Maintenance  ")), 1, 1);
     return grid;
 }
 
@@ -174,11 +180,12 @@ void AlarmPanel::showList()
 void AlarmPanel::showButtons()
 {
     const auto wantsAcknowledging = [](const Alarm& alarm) { return alarm.isUnacknowledged(); };
+    const AlarmListPtr& list = workspace().alarms().list();
     const Alarm* alarm = chosen();
     const bool takesOne = alarm && alarm->isUnacknowledged();
-    m_acknowledge->setText(takesOne ? tr("Acknowledge…") : tr("Acknowledge all…"));
-    m_acknowledge->setEnabled(std::ranges::any_of(m_model->alarms, wantsAcknowledging));
-    m_shelve->setText(alarm && alarm->state == AlarmState::Shelved ? tr("Unshelve") : tr("Shelve…"));
+    m_acknowledgeButton->setText(takesOne ? tr("Acknowledge…") : tr("Acknowledge all…"));
+    m_acknowledge->setEnabled(list && std::ranges::any_of(list->alarms, wantsAcknowledging));
+    m_shelveButton->setText(alarm && alarm->state == AlarmState::Shelved ? tr("Unshelve") : tr("Shelve…"));
     m_shelve->setEnabled(alarm && alarm->state != AlarmState::OutOfService);
     m_runbook->setEnabled(alarm && isWebAddress(alarm->runbook));
 }
@@ -186,6 +193,8 @@ void AlarmPanel::showButtons()
 void AlarmPanel::choose(int row)
 {
     m_chosen = row < 0 ? std::nullopt : std::optional(m_model->alarms[row].key);
+    if (row >= 0)
+        m_view->scrollTo(m_model->index(row));
     showButtons();
     if (const Alarm* alarm = chosen(); alarm && !alarm->object.empty())
         workspace().select(workspace().site().find(alarm->object));
@@ -193,6 +202,7 @@ void AlarmPanel::choose(int row)
 
 void AlarmPanel::acknowledge()
 {
+    showList();
     const Alarm* one = chosen() && chosen()->isUnacknowledged() ? chosen() : nullptr;
     std::vector<AlarmKey> keys;
     for (const Alarm& alarm : m_model->alarms) {

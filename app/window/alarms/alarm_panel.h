@@ -34,9 +34,11 @@ private:
     QListView* m_view;
     QLabel* m_counts;
     QLabel* m_note;
-    QPushButton* m_acknowledge;
-    QPushButton* m_shelve;
-    QPushButton* m_runbook;
+    QAction* m_acknowledge;
+    QAction* m_shelve;
+    QAction* m_runbook;
+    QPushButton* m_acknowledgeButton;
+    QPushButton* m_shelveButton;
     QMenu* m_maintenance;
     std::optional<AlarmKey> m_chosen;
 };

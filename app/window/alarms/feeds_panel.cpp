@@ -14,6 +14,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QTimer>
 
 namespace rhodes {
 namespace {
@@ -51,19 +52,23 @@ QLineEdit* fieldNamed(const char* name, const QString& placeholder)
     auto* field = new QLineEdit;
     field->setObjectName(name);
     field->setPlaceholderText(placeholder);
+    field->setAccessibleName(placeholder);
     return field;
 }
 
 } // namespace
 
 FeedsPanel::FeedsPanel(Workspace& workspace)
-    : Panel(workspace), m_list(new RowList), m_type(new QComboBox), m_address(fieldNamed("feedAddress", {})),
+    : Panel(workspace), m_list(new RowList), m_type(new QComboBox), m_address(fieldNamed("feedAddress", tr("Address"))),
       m_selector(fieldNamed("feedSelector", tr(R"(Optional selector: cluster="a")"))),
       m_tokenFile(fieldNamed("feedToken", tr("Optional file that holds a token"))),
       m_inSite(new QCheckBox(tr("Its hosts are in the open site"))), m_outcome(plainLabel()), m_minutes(new QComboBox),
-      m_record(new QPushButton), m_saving(makeSaving())
+      m_record(
+          commandButton(addAction(tr("Start or stop recording the feeds…"), this, &FeedsPanel::switchRecording), {})),
+      m_saving(makeSaving())
 {
     m_list->setObjectName("feeds");
+    m_type->setAccessibleName(tr("Type of feed"));
     QLabel* title = plainLabel(tr("Feeds"), "title");
     title->setContentsMargins(16, 14, 12, 8);
     auto* layout = boxLayout<QVBoxLayout>(this);
@@ -72,7 +77,12 @@ FeedsPanel::FeedsPanel(Workspace& workspace)
     layout->addLayout(makeForm());
     layout->addWidget(m_saving);
     connect(&workspace, &Workspace::liveNewsArrived, this, &FeedsPanel::refreshSoon);
-    connect(&workspace, &Workspace::opened, this, [this] { m_recordingFile.clear(); });
+    connect(&workspace, &Workspace::opened, this, [this, ofLiveFeeds = actions()] {
+        m_recordingFile.clear();
+        for (QAction* action : ofLiveFeeds)
+            action->setEnabled(this->workspace().live() != nullptr);
+    });
+    addAction(tr("Add a feed…"), this, [this] { QTimer::singleShot(0, m_address, qOverload<>(&QWidget::setFocus)); });
 }
 
 QLayout* FeedsPanel::makeForm()
@@ -115,11 +125,11 @@ QWidget* FeedsPanel::makeSaving()
     for (const int minutes : {5, 15, 30, 60, 240})
         m_minutes->addItem(tr("Last %1 min").arg(minutes), minutes);
     m_minutes->setCurrentIndex(2);
-    auto* save = new QPushButton(tr("Save…"));
+    QPushButton* save =
+        commandButton(addAction(tr("Save the feeds' last minutes…"), this, &FeedsPanel::saveLastMinutes), tr("Save…"));
     save->setObjectName("saveLastMinutes");
     m_record->setObjectName("record");
-    connect(save, &QPushButton::clicked, this, &FeedsPanel::saveLastMinutes);
-    connect(m_record, &QPushButton::clicked, this, &FeedsPanel::switchRecording);
+    m_minutes->setAccessibleName(tr("How much to save"));
     auto* saving = new QWidget;
     saving->setObjectName("inspectorFooter");
     saving->setAttribute(Qt::WA_StyledBackground);

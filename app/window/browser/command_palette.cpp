@@ -46,6 +46,7 @@ CommandPalette::CommandPalette(Workspace& workspace, QMenuBar& menus, QWidget* w
 {
     setObjectName("commandPalette");
     m_field->setPlaceholderText(tr("Find an object, a hostname or a command"));
+    m_field->setAccessibleName(m_field->placeholderText());
     m_field->setMaxLength(300);
     m_field->addAction(icon("search", ink::muted), QLineEdit::LeadingPosition);
     m_list->steerFrom(m_field);

@@ -19,6 +19,7 @@ SiteBrowser::SiteBrowser(Workspace& workspace)
     setMinimumWidth(180);
     m_field->setObjectName("search");
     m_field->setPlaceholderText(tr("Find rack, GPU, hostname…"));
+    m_field->setAccessibleName(tr("Search"));
     m_field->setMaxLength(300);
     m_field->setFocusPolicy(Qt::ClickFocus);
     m_field->addAction(icon("search", ink::muted), QLineEdit::LeadingPosition);
@@ -43,7 +44,7 @@ SiteBrowser::SiteBrowser(Workspace& workspace)
         refreshNow();
     });
     connect(m_results, &RowList::chosen, this, [this] {
-        m_field->clearFocus();
+        Q_EMIT searchEnded();
         Q_EMIT framingRequested();
     });
     connect(&workspace, &Workspace::opened, m_field, &QLineEdit::clear);
@@ -92,7 +93,7 @@ bool SiteBrowser::eventFilter(QObject* /*watched*/, QEvent* event)
         return false;
     event->accept();
     m_field->clear();
-    m_field->clearFocus();
+    Q_EMIT searchEnded();
     return true;
 }
 

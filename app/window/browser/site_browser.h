@@ -19,6 +19,10 @@ public:
 
     void focusSearch();
 
+Q_SIGNALS:
+    /// The keyboard should go back to the scene.
+    void searchEnded();
+
 private:
     void refresh() override;
     void runSearch();

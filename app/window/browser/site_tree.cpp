@@ -30,6 +30,7 @@ public:
 SiteTree::SiteTree(rhodes::Panel& panel) : m_workspace(panel.workspace())
 {
     setObjectName("siteTree");
+    setAccessibleName(tr("Site tree"));
     setModel(&m_model);
     setItemDelegate(new FixedHeight(this));
     setHeaderHidden(true);

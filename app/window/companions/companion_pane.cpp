@@ -6,6 +6,7 @@
 #include "app/window/companions/power_diagram.h"
 #include "app/window/companions/rack_elevation.h"
 #include "app/window/companions/ranking_table.h"
+#include "app/window/parts/row_list.h"
 #include "app/window/planner/check_panel.h"
 #include "app/window/planner/decide_panel.h"
 #include "app/window/planner/tool_hooks.h"
@@ -80,6 +81,9 @@ QAction* CompanionPane::addChoice(const QString& title, const QString& help, con
 QAction* CompanionPane::add(const QString& title, const QString& help, const QKeySequence& keys, QWidget* page)
 {
     addWidget(page);
+    for (QWidget* part : page->findChildren<QWidget*>())
+        if (qobject_cast<Diagram*>(part) || qobject_cast<RowList*>(part))
+            part->setAccessibleName(title);
     QAction* choice = addChoice(title, help, keys);
     connect(choice, &QAction::toggled, this, [this, page](bool on) {
         if (on)
@@ -93,8 +97,8 @@ QAction* CompanionPane::addFor(bool isPlan, const QString& title, const QString&
 {
     QAction* choice = add(title, help, keys, page);
     m_onlyFor[isPlan ? 1 : 0] << choice;
-    for (QAction* command : qobject_cast<ListPanel*>(page) ? page->actions() : QList<QAction*>()) {
-        m_commandsFor[isPlan ? 1 : 0] << command;
+    for (QAction* command : page->actions()) {
+        (qobject_cast<ListPanel*>(page) ? m_commandsFor[isPlan ? 1 : 0] : m_operatingCommands) << command;
         connect(command, &QAction::triggered, choice, [choice] { choice->setChecked(true); });
     }
     return choice;

@@ -21,6 +21,8 @@ public:
     /// The choices and the commands that suit only a plan, or only what has a past.
     QList<QAction*> choicesFor(bool isPlan) const { return m_onlyFor[isPlan ? 1 : 0]; }
     QList<QAction*> commandsFor(bool isPlan) const { return m_commandsFor[isPlan ? 1 : 0]; }
+    /// Those of the alarms and the feeds.
+    const QList<QAction*>& operatingCommands() const { return m_operatingCommands; }
     void showFailures();
 
 private:
@@ -33,6 +35,7 @@ private:
     RankingTable* m_ranking;
     std::array<QList<QAction*>, 2> m_onlyFor;
     std::array<QList<QAction*>, 2> m_commandsFor;
+    QList<QAction*> m_operatingCommands;
 };
 
 } // namespace rhodes

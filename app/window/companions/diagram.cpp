@@ -12,6 +12,11 @@
 
 namespace rhodes {
 
+Diagram::Diagram(Workspace& workspace) : Panel(workspace)
+{
+    setFocusPolicy(Qt::TabFocus);
+}
+
 QRectF Diagram::placeOf(ObjectId object) const
 {
     const auto spot = std::ranges::find(m_spots, object, &Spot::object);
@@ -61,6 +66,17 @@ void Diagram::paintEvent(QPaintEvent* /*event*/)
     m_spots.clear();
     QPainter painter(this);
     paintDiagram(painter);
+}
+
+void Diagram::keyPressEvent(QKeyEvent* event)
+{
+    const bool isDown = event->key() == Qt::Key_Down;
+    if ((!isDown && event->key() != Qt::Key_Up) || m_spots.empty() || m_site != workspace().frame()->sitePtr())
+        return Panel::keyPressEvent(event);
+    std::vector<Spot> spots = m_spots;
+    std::ranges::stable_sort(spots, {}, [&](const Spot& spot) { return isDown ? spot.box.top() : -spot.box.top(); });
+    const auto chosen = std::ranges::find(spots, workspace().selection(), &Spot::object);
+    workspace().select((chosen == spots.end() || chosen + 1 == spots.end() ? spots.begin() : chosen + 1)->object);
 }
 
 void Diagram::mousePressEvent(QMouseEvent* event)

@@ -5,10 +5,11 @@
 namespace rhodes {
 
 /// A drawing of objects, in which a click selects, a double click frames and a right click offers the menu.
+/// Up and down select one after another.
 class Diagram : public Panel {
     Q_OBJECT
 public:
-    using Panel::Panel;
+    explicit Diagram(Workspace& workspace);
 
     /// Where the object was last drawn; empty if it was not.
     QRectF placeOf(ObjectId object) const;
@@ -31,6 +32,7 @@ private:
 
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
 

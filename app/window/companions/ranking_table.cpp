@@ -16,7 +16,8 @@ RankingTable::RankingTable(Workspace& workspace)
     : Panel(workspace), m_model(workspace), m_choice(new QComboBox), m_scope(new ScopeButton(workspace)),
       m_table(new QTableView), m_summary(plainLabel({}, "secondary"))
 {
-    m_choice->setFocusPolicy(Qt::NoFocus);
+    m_choice->setFocusPolicy(Qt::TabFocus);
+    m_choice->setAccessibleName(tr("What to rank"));
     m_choice->setMaxVisibleItems(24);
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_summary->setMargin(10);
@@ -47,7 +48,9 @@ void RankingTable::setUpTable()
     m_table->setSelectionMode(QTableView::SingleSelection);
     m_table->setHorizontalScrollMode(QTableView::ScrollPerPixel);
     m_table->setAutoScroll(false);
-    m_table->setFocusPolicy(Qt::NoFocus);
+    m_table->setFocusPolicy(Qt::TabFocus);
+    m_table->setTabKeyNavigation(false);
+    m_table->setAccessibleName(tr("Ranking"));
     m_table->setContextMenuPolicy(Qt::CustomContextMenu);
     m_table->verticalHeader()->hide();
     m_table->verticalHeader()->setDefaultSectionSize(rowHeight);
@@ -59,6 +62,12 @@ void RankingTable::setUpTable()
     connect(header, &QHeaderView::sortIndicatorChanged, this, &RankingTable::rankAgain);
     connect(m_table, &QTableView::pressed, this,
             [this](const QModelIndex& index) { workspace().select(m_model.objects()[index.row()]); });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
+        if (m_table->hasFocus() && index.isValid()) {
+            m_table->scrollTo(index);
+            workspace().select(m_model.objects()[index.row()]);
+        }
+    });
     connect(m_table, &QTableView::doubleClicked, this, &Panel::framingRequested);
     connect(m_table, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
         if (const QModelIndex index = m_table->indexAt(position); index.isValid())

@@ -8,7 +8,7 @@ namespace rhodes {
 ScopeButton::ScopeButton(Workspace& workspace) : m_workspace(workspace)
 {
     setCheckable(true);
-    setFocusPolicy(Qt::NoFocus);
+    setFocusPolicy(Qt::TabFocus);
     connect(this, &QPushButton::toggled, this, &ScopeButton::refresh);
     connect(&workspace, &Workspace::selectionChanged, this, &ScopeButton::refresh);
     connect(&workspace, &Workspace::opened, this, [this] { setChecked(false); });

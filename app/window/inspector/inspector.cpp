@@ -12,22 +12,6 @@
 
 namespace rhodes {
 
-namespace {
-
-QPushButton* commandButton(QAction* action, const QString& text)
-{
-    auto* button = new QPushButton(text);
-    button->setFocusPolicy(Qt::NoFocus);
-    button->setEnabled(action->isEnabled());
-    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
-    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
-    if (action->menu())
-        button->setMenu(action->menu());
-    return button;
-}
-
-} // namespace
-
 Inspector::Inspector(Workspace& workspace, ObjectCommands& commands)
     : Panel(workspace), m_title(plainLabel({}, "title")), m_subtitle(plainLabel({}, "secondary")),
       m_list(new RowList(*this)), m_footer(new QWidget), m_trends(workspace), m_eventInquiry(workspace.history())
@@ -49,6 +33,7 @@ Inspector::Inspector(Workspace& workspace, ObjectCommands& commands)
 
     m_footer->setObjectName("inspectorFooter");
     m_footer->hide();
+    m_list->setAccessibleName(tr("Inspector"));
     auto* buttons = boxLayout<QHBoxLayout>(m_footer, {16, 10, 16, 10}, 8);
     buttons->addWidget(commandButton(commands.fail(), tr("Fail")));
     buttons->addWidget(commandButton(commands.derate(), tr("Derate")));

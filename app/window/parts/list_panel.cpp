@@ -11,7 +11,6 @@ namespace rhodes {
 ListPanel::ListPanel(Workspace& workspace, const QString& title) : Panel(workspace), m_list(new RowList(*this))
 {
     setAccessibleName(title);
-    m_list->setAccessibleName(title);
     QLabel* heading = plainLabel(title, "title");
     heading->setContentsMargins(16, 14, 12, 4);
     auto* footer = new QWidget;
@@ -27,11 +26,8 @@ ListPanel::ListPanel(Workspace& workspace, const QString& title) : Panel(workspa
 QAction* ListPanel::addButton(const QString& text, const QString& inMenu, const std::function<void()>& act)
 {
     QAction* action = addAction(inMenu, this, act);
-    auto* button = new QPushButton(text);
-    button->setToolTip(inMenu);
+    QPushButton* button = commandButton(action, text);
     button->setProperty("role", m_buttons->isEmpty() ? "primary" : "");
-    connect(button, &QPushButton::clicked, action, &QAction::trigger);
-    connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
     m_buttons->addWidget(button);
     return action;
 }

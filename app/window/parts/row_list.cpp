@@ -55,7 +55,7 @@ public:
     {
         // Against the list's own width, so that nothing moves when the scroll bar appears.
         const QRectF box(margin, option.rect.top(), m_list.width() - 2 * margin, option.rect.height());
-        const bool selected = option.state.testFlag(QStyle::State_Selected);
+        const bool selected = option.state.testAnyFlags(QStyle::State_Selected | QStyle::State_HasFocus);
         if (selected || option.state.testFlags(QStyle::State_MouseOver | QStyle::State_Enabled))
             paintRowHighlight(*painter, box.adjusted(-8, 0, 8, 0), selected);
         paintRow(*painter, box, m_list.rows()[index.row()], selected);
@@ -73,7 +73,7 @@ RowList::RowList() : m_model(new RowModel(this))
     setModel(m_model);
     setItemDelegate(new RowDelegate(*this));
     setSelectionMode(NoSelection);
-    setFocusPolicy(Qt::NoFocus);
+    setFocusPolicy(Qt::TabFocus);
     setResizeMode(Adjust);
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -113,6 +113,7 @@ void RowList::steerFrom(QWidget* field)
     m_field = field;
     field->installEventFilter(this);
     setSelectionMode(SingleSelection);
+    setFocusPolicy(Qt::NoFocus);
 }
 
 void RowList::chooseCurrent()
@@ -131,25 +132,29 @@ void RowList::choose(const QModelIndex& index)
         row.activate();
 }
 
+void RowList::keyPressEvent(QKeyEvent* event)
+{
+    const int key = event->key();
+    if (key == Qt::Key_Return || key == Qt::Key_Enter)
+        return chooseCurrent();
+    const QModelIndex before = currentIndex();
+    QListView::keyPressEvent(event);
+    // Rows that only tell something are never current, and must be reached too.
+    if (currentIndex() == before)
+        QAbstractScrollArea::keyPressEvent(event); // NOLINT(bugprone-parent-virtual-call): it only scrolls.
+}
+
 bool RowList::eventFilter(QObject* watched, QEvent* event)
 {
+    constexpr std::array steeringKeys{Qt::Key_Up,       Qt::Key_Down,   Qt::Key_PageUp,
+                                      Qt::Key_PageDown, Qt::Key_Return, Qt::Key_Enter};
     if (watched != m_field || event->type() != QEvent::KeyPress)
         return QListView::eventFilter(watched, event);
     auto* press = static_cast<QKeyEvent*>(event);
-    switch (press->key()) {
-    case Qt::Key_Up:
-    case Qt::Key_Down:
-    case Qt::Key_PageUp:
-    case Qt::Key_PageDown:
+    const bool steers = std::ranges::count(steeringKeys, press->key()) > 0;
+    if (steers)
         keyPressEvent(press);
-        return true;
-    case Qt::Key_Return:
-    case Qt::Key_Enter:
-        chooseCurrent();
-        return true;
-    default:
-        return false;
-    }
+    return steers;
 }
 
 } // namespace rhodes

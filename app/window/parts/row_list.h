@@ -29,6 +29,7 @@ Q_SIGNALS:
     void chosen(const rhodes::Row& row);
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:

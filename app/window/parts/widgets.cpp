@@ -2,6 +2,7 @@
 
 #include <QAction>
 #include <QPainter>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace rhodes {
@@ -36,6 +37,20 @@ QToolButton* actionButton(QAction* action)
     button->setDefaultAction(action);
     button->setIconSize({16, 16});
     button->setFocusPolicy(Qt::NoFocus);
+    return button;
+}
+
+QPushButton* commandButton(QAction* action, const QString& text)
+{
+    auto* button = new QPushButton(text);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setToolTip(action->iconText());
+    button->setEnabled(action->isEnabled());
+    button->addAction(action);
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    if (action->menu())
+        button->setMenu(action->menu());
     return button;
 }
 

@@ -5,6 +5,7 @@
 #include <QPen>
 
 class QAction;
+class QPushButton;
 class QToolButton;
 
 namespace rhodes {
@@ -19,6 +20,8 @@ QString plainTip(const QString& text);
 QString plainMenuText(QString text);
 /// A button that shows the action's icon, and names it and its shortcut in a tool tip.
 QToolButton* actionButton(QAction* action);
+/// A button that does what a command of the menus does, under a shorter name.
+QPushButton* commandButton(QAction* action, const QString& text);
 
 template <typename Layout>
 Layout* boxLayout(QWidget* parent, QMargins margins = {}, int spacing = 0)
