@@ -1,6 +1,8 @@
 #include "twin/simulator/what_if.h"
 
 #include "twin/simulator/engine/readout.h"
+#include "twin/simulator/like_failures.h"
+
 #include <atomic>
 #include <future>
 #include <numeric>
@@ -9,25 +11,38 @@ namespace rhodes {
 
 using namespace sim;
 
+namespace {
+
+std::vector<WhatIfCase> worstFirst(std::span<const ObjectId> objects, std::span<const std::uint32_t> outcomeOf,
+                                   std::span<const WhatIfCase> outcomes)
+{
+    std::map<std::tuple<std::uint32_t, std::uint32_t, std::size_t>, std::vector<std::uint32_t>, std::greater<>> byCost;
+    std::vector<std::vector<std::uint32_t>*> lists;
+    for (const WhatIfCase& outcome : outcomes)
+        lists.push_back(&byCost[{outcome.gpusLost, outcome.gpusDegraded, outcome.overloaded.size()}]);
+    for (std::uint32_t index = 0; index < objects.size(); ++index)
+        lists[outcomeOf[index]]->push_back(index);
+    std::vector<WhatIfCase> cases;
+    cases.reserve(objects.size());
+    for (const auto& [cost, indices] : byCost)
+        for (const std::uint32_t index : indices)
+            cases.emplace_back(outcomes[outcomeOf[index]]).failed.front() = objects[index];
+    return cases;
+}
+
+} // namespace
+
 class WhatIf::Solver {
 public:
-    Solver(const SitePtr& site, std::span<const ObjectId> alreadyOut)
-        : m_engine(site), m_site(*site), m_entangled(site->count(Kind::Rack))
+    Solver(const SitePtr& site, std::span<const ObjectId> alreadyOut) : m_engine(site), m_site(*site)
     {
         m_engine.world.mode = Mode::Settling;
-        for (const ObjectId id : alreadyOut) {
+        for (const ObjectId id : alreadyOut)
             m_engine.faults.add(id, {.event = maintenance});
-            entangle(id);
-        }
-        m_holdsFault = m_entangled;
         settleFully();
         m_baseline = m_engine.world.state;
         usual = tally();
-        findEntangledRacks();
-        classifySwitches();
     }
-
-    using Likeness = std::array<std::uint32_t, 4>;
 
     WhatIfCase usual; ///< With nothing failed.
 
@@ -35,13 +50,11 @@ public:
     {
         const auto inFabric = [&](ObjectId id) {
             const Kind kind = m_site.kind(id);
-            return kind == Kind::Link || kind == Kind::Tray || kind == Kind::Switch;
+            return kind == Kind::Link || kind == Kind::Tray || kind == Kind::Switch || isNetworkRack(id);
         };
         const bool fabricOnly = !picture && std::ranges::all_of(objects, inFabric);
-        if (fabricOnly && std::exchange(m_stale, false)) {
-            m_engine.world.unsettle();
-            m_engine.settle();
-        }
+        if (fabricOnly)
+            engine();
         for (const ObjectId id : objects)
             m_engine.faults.add(id, {.event = trial});
         // The fabric's failures take away only a little load, so the plant is left as it is.
@@ -65,86 +78,30 @@ public:
         return outcome;
     }
 
-    /// Objects with one key fail alike; those without a key are each solved.
-    std::optional<Likeness> likenessOf(ObjectId id) const
+    /// Whether the server has trouble with nothing failed.
+    bool isAiling(std::uint32_t server) const { return isLost(server) || isDegraded(server); }
+    /// With nothing failed.
+    Engine& engine()
     {
-        const Kind kind = m_site.kind(id);
-        if (kind == Kind::Switch && m_switchClasses[m_site.indexInKind(id)] != none)
-            return std::array{none - 2, m_switchClasses[m_site.indexInKind(id)], 0U, 0U};
-        const ObjectId parent = m_site.parent(id);
-        if (kind == Kind::Link && m_site.kind(parent) == Kind::Switch && m_baseline.faults.empty())
-            return std::array{none, parent.index, m_engine.world.typeIndex(id), 0U};
-        const auto rack = m_site.enclosing(id, Kind::Rack);
-        if (!rack)
-            return {};
-        if (m_entangled[m_site.indexInKind(*rack)]) {
-            // Nothing else depends on one GPU, or on one of a server's links, so those of one rack are alike.
-            // The same goes for a server without GPUs.
-            const bool isOfServer = m_site.kind(parent) == Kind::Server && (kind == Kind::Gpu || kind == Kind::Link);
-            const bool hasNoGpus = kind == Kind::Server && m_site.under(id, Kind::Gpu).empty();
-            if (!(isOfServer || (hasNoGpus && m_site.linksInto(id).empty())) || m_holdsFault[m_site.indexInKind(*rack)])
-                return {};
-            return std::array{none - 1, rack->index, m_engine.world.typeIndex(id), m_engine.world.typeIndex(parent)};
+        if (std::exchange(m_stale, false)) {
+            m_engine.world.unsettle();
+            m_engine.settle();
         }
-        // Racks of one type have the same contents in the same order. A door's loss is shared with its room.
-        const ObjectId room = kind == Kind::Door ? m_site.enclosing(id, Kind::Hall).value_or(id) : rootObject;
-        const std::uint32_t firstSlot =
-            m_site.slotIndex({std::min(rack->index + 1, m_site.subtreeEnd(*rack).index - 1)});
-        return std::array{m_engine.world.typeIndex(*rack), firstSlot, id.index - rack->index, room.index};
+        return m_engine;
     }
 
 private:
     static constexpr EventId maintenance{1};
     static constexpr EventId trial{2};
 
-    void entangle(ObjectId id)
+    bool isNetworkRack(ObjectId id) const
     {
-        if (const auto rack = m_site.enclosing(id, Kind::Rack))
-            m_entangled[m_site.indexInKind(*rack)] = true;
-    }
-
-    /// Those that something outside depends on, or that are not in perfect health.
-    void findEntangledRacks()
-    {
-        const auto depends = [&](ObjectId load, ObjectId supplier) {
-            if (const auto rack = m_site.enclosing(supplier, Kind::Rack); rack && !m_site.contains(*rack, load))
-                entangle(supplier);
-        };
-        for (const Network* network : {&m_site.power(), &m_site.coolant()})
-            for (const Feed& feed : network->all())
-                depends(feed.to, feed.from);
-        for (std::uint32_t machine = 0; machine < m_engine.world.machineCount(); ++machine) {
-            const ObjectId id = m_engine.world.machineObject(machine);
-            if (const auto links = m_site.linksInto(id); !links.empty()) {
-                depends(links.front(), id);
-                depends(links.back(), id);
-            }
-            if (machine < m_site.count(Kind::Server) && (isLost(machine) || isDegraded(machine)))
-                entangle(id);
-        }
-    }
-
-    /// Switches that carry the same links from the same machines, and pass on as much, are missed alike.
-    /// A switch inside a GPU rack is left to its rack's likeness, which holds across racks.
-    void classifySwitches()
-    {
-        const Fabric& fabric = m_engine.fabric;
-        std::map<std::vector<double>, std::uint32_t> classes;
-        for (const ObjectId id : m_site.objects(Kind::Switch)) {
-            const std::uint32_t machine = m_engine.world.machineOf(id);
-            const auto rack = m_site.enclosing(id, Kind::Rack);
-            if (fabric.hasPeers(machine) || (rack && !m_entangled[m_site.indexInKind(*rack)])) {
-                m_switchClasses.push_back(none);
-                continue;
-            }
-            std::vector<double> load;
-            for (std::uint32_t tier = 0; tier <= fabric.topTier(); ++tier)
-                load.push_back(fabric.reach(tier)[machine]);
-            for (const ObjectId link : m_site.linksInto(id))
-                load.insert(load.end(), {double(m_site.parent(link).index), double(m_engine.world.typeIndex(link)),
-                                         m_engine.world.conditions.capacity(link)});
-            m_switchClasses.push_back(classes.try_emplace(std::move(load), classes.size()).first->second);
-        }
+        if (m_site.kind(id) != Kind::Rack)
+            return false;
+        for (const ObjectId part : m_site.children(id))
+            if (m_site.kind(part) != Kind::Switch)
+                return false;
+        return true;
     }
 
     void settleFully()
@@ -158,13 +115,12 @@ private:
     void followFabric(std::span<const ObjectId> objects, std::optional<Running> status)
     {
         std::vector<std::uint32_t> switches;
-        for (const ObjectId id : objects) {
-            if (m_site.kind(id) != Kind::Switch)
-                continue;
-            switches.push_back(m_engine.world.machineOf(id));
-            m_engine.world.state.machines[switches.back()].running =
-                status.value_or(m_baseline.machines[switches.back()].running);
-        }
+        for (const ObjectId outer : objects)
+            for (const ObjectId id : m_site.under(outer, Kind::Switch).slice(m_site.objects(Kind::Switch))) {
+                switches.push_back(m_engine.world.machineOf(id));
+                m_engine.world.state.machines[switches.back()].running =
+                    status.value_or(m_baseline.machines[switches.back()].running);
+            }
         m_engine.fabric.settle(m_engine.world.conditions.takeChanged(), switches);
     }
 
@@ -202,9 +158,6 @@ private:
     Engine m_engine;
     const Site& m_site;
     State m_baseline;
-    std::vector<bool> m_entangled;
-    std::vector<bool> m_holdsFault;
-    std::vector<std::uint32_t> m_switchClasses;
     bool m_stale = false; ///< The models still follow the last case.
 };
 
@@ -224,7 +177,7 @@ WhatIfCase WhatIf::fail(std::vector<ObjectId> objects, FramePtr* picture)
 std::vector<WhatIfCase> WhatIf::solveEach(std::span<const ObjectId> objects, const Progress& progress)
 {
     // Each thread needs a model of the whole site, so few cases get few threads.
-    constexpr std::size_t casesForAThread = 200;
+    constexpr std::size_t casesForAThread = 25;
     const std::size_t threads =
         std::min({objects.size() / casesForAThread, std::size_t(std::thread::hardware_concurrency()), std::size_t(8)});
     std::vector<WhatIfCase> cases(objects.size());
@@ -249,46 +202,39 @@ std::vector<WhatIfCase> WhatIf::solveEach(std::span<const ObjectId> objects, con
 
 std::vector<WhatIfCase> WhatIf::failEach(std::span<const Kind> kinds, const Progress& progress)
 {
-    std::vector<WhatIfCase> cases;
+    std::vector<ObjectId> all;
     for (const Kind kind : kinds)
-        for (const ObjectId id : m_site->objects(kind))
-            cases.push_back({{id}});
-    std::vector<std::size_t> waiting(cases.size());
+        all.insert(all.end(), m_site->objects(kind).begin(), m_site->objects(kind).end());
+    const std::vector<std::uint32_t> classes = likeFailures(
+        m_solver->engine(), all, m_alreadyOut, [&](std::uint32_t server) { return m_solver->isAiling(server); });
+
+    // By object, the outcome that is its own or stands for it.
+    std::vector<std::uint32_t> outcomeOf(all.size());
+    std::vector<std::uint32_t> outcomeOfClass(all.empty() ? 0 : std::ranges::max(classes) + 1, none);
+    std::vector<WhatIfCase> outcomes;
+    std::vector<std::uint32_t> waiting(all.size());
     std::iota(waiting.begin(), waiting.end(), 0);
     // A case that overloads something stands for no other, so more of its like are tried in the next round.
-    std::map<Solver::Likeness, std::size_t> solved;
     for (std::size_t quota = 1; !waiting.empty(); quota *= 8) {
-        std::map<Solver::Likeness, std::size_t> picks;
-        std::vector<std::size_t> picked;
+        std::vector<std::size_t> picks(outcomeOfClass.size());
+        std::vector<std::uint32_t> picked;
         std::vector<ObjectId> objects;
-        std::erase_if(waiting, [&](std::size_t index) {
-            WhatIfCase& outcome = cases[index];
-            const auto likeness = m_solver->likenessOf(outcome.failed.front());
-            if (const auto like = likeness ? solved.find(*likeness) : solved.end(); like != solved.end()) {
-                outcome.gpusLost = cases[like->second].gpusLost;
-                outcome.gpusDegraded = cases[like->second].gpusDegraded;
-                outcome.overloaded = m_solver->usual.overloaded;
-                return true;
+        std::erase_if(waiting, [&](std::uint32_t index) {
+            outcomeOf[index] = outcomeOfClass[classes[index]];
+            if (outcomeOf[index] == none && picks[classes[index]]++ < quota) {
+                outcomeOf[index] = std::uint32_t(outcomes.size() + picked.size());
+                picked.push_back(index);
+                objects.push_back(all[index]);
             }
-            if (likeness && picks[*likeness]++ >= quota)
-                return false;
-            picked.push_back(index);
-            objects.push_back(outcome.failed.front());
-            return true;
+            return outcomeOf[index] != none;
         });
-        std::vector<WhatIfCase> results =
-            solveEach(objects, quota == 1 ? progress.part(0, 0.9) : progress.part(0.9, 1));
-        for (std::size_t pick = 0; pick < picked.size(); ++pick) {
-            if (const auto likeness = m_solver->likenessOf(objects[pick]);
-                likeness && results[pick].overloaded == m_solver->usual.overloaded)
-                solved.emplace(*likeness, picked[pick]);
-            cases[picked[pick]] = std::move(results[pick]);
-        }
+        std::ranges::move(solveEach(objects, quota == 1 ? progress.part(0, 0.9) : progress.part(0.9, 1)),
+                          std::back_inserter(outcomes));
+        for (const std::uint32_t index : picked)
+            if (outcomes[outcomeOf[index]].overloaded == m_solver->usual.overloaded)
+                outcomeOfClass[classes[index]] = outcomeOf[index];
     }
-    std::ranges::stable_sort(cases, std::greater(), [](const WhatIfCase& outcome) {
-        return std::tuple(outcome.gpusLost, outcome.gpusDegraded, outcome.overloaded.size());
-    });
-    return cases;
+    return worstFirst(all, outcomeOf, outcomes);
 }
 
 } // namespace rhodes

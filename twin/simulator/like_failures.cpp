@@ -1,0 +1,134 @@
+#include "twin/simulator/like_failures.h"
+
+#include "twin/simulator/symmetry.h"
+
+namespace rhodes::sim {
+namespace {
+
+std::uint64_t keyOf(std::initializer_list<std::uint64_t> parts)
+{
+    std::uint64_t key = 0;
+    for (const std::uint64_t part : parts)
+        key = mixed(key + part);
+    return key;
+}
+
+/// What fails alike for a reason that holds however uneven the rest of the site is.
+class LocalLikeness {
+public:
+    LocalLikeness(const Engine& engine, std::span<const ObjectId> alreadyOut,
+                  const std::function<bool(std::uint32_t)>& isAiling)
+        : m_engine(engine), m_site(engine.world.site), m_entangled(m_site.count(Kind::Rack))
+    {
+        for (const ObjectId id : alreadyOut)
+            entangle(id);
+        m_holdsFault = m_entangled;
+        findEntangledRacks(isAiling);
+    }
+
+    /// Empty for an object that is like no other.
+    std::optional<std::uint64_t> of(ObjectId id) const
+    {
+        const Kind kind = m_site.kind(id);
+        const ObjectId parent = m_site.parent(id);
+        const World& world = m_engine.world;
+        if (kind == Kind::Link && m_site.kind(parent) == Kind::Switch && world.state.faults.empty())
+            return keyOf({Uplinks, parent.index, world.typeIndex(id)});
+        const auto rack = m_site.enclosing(id, Kind::Rack);
+        if (rack && !m_entangled[m_site.indexInKind(*rack)]) {
+            // Racks of one type have the same contents in the same order. A door's loss is shared with its room.
+            const ObjectId room = kind == Kind::Door ? m_site.enclosing(id, Kind::Hall).value_or(id) : rootObject;
+            const std::uint32_t firstSlot =
+                m_site.slotIndex({std::min(rack->index + 1, m_site.subtreeEnd(*rack).index - 1)});
+            return keyOf({LikeRacks, world.typeIndex(*rack), firstSlot, id.index - rack->index, room.index});
+        }
+        if (kind == Kind::Switch && !m_engine.fabric.hasPeers(world.machineOf(id)))
+            return ofSwitch(id);
+        // Nothing else depends on one GPU, or on one of a server's links, so those of one rack are alike.
+        // The same goes for a server without GPUs.
+        const bool isOfServer = m_site.kind(parent) == Kind::Server && (kind == Kind::Gpu || kind == Kind::Link);
+        const bool isIdle = kind == Kind::Server && m_site.under(id, Kind::Gpu).empty() && m_site.linksInto(id).empty();
+        if (!rack || !(isOfServer || isIdle) || m_holdsFault[m_site.indexInKind(*rack)])
+            return {};
+        return keyOf({OneRack, rack->index, world.typeIndex(id), world.typeIndex(parent)});
+    }
+
+private:
+    enum Reason : std::uint8_t { Uplinks, LikeRacks, OneRack, SameLoad };
+
+    void entangle(ObjectId id)
+    {
+        if (const auto rack = m_site.enclosing(id, Kind::Rack))
+            m_entangled[m_site.indexInKind(*rack)] = true;
+    }
+
+    /// Those that something outside depends on, or that are not in perfect health.
+    void findEntangledRacks(const std::function<bool(std::uint32_t)>& isAiling)
+    {
+        const auto depends = [&](ObjectId load, ObjectId supplier) {
+            if (const auto rack = m_site.enclosing(supplier, Kind::Rack); rack && !m_site.contains(*rack, load))
+                entangle(supplier);
+        };
+        for (const Network* network : {&m_site.power(), &m_site.coolant()})
+            for (const Feed& feed : network->all())
+                depends(feed.to, feed.from);
+        for (std::uint32_t machine = 0; machine < m_engine.world.machineCount(); ++machine) {
+            const ObjectId id = m_engine.world.machineObject(machine);
+            if (const auto links = m_site.linksInto(id); !links.empty()) {
+                depends(links.front(), id);
+                depends(links.back(), id);
+            }
+            if (machine < m_site.count(Kind::Server) && isAiling(machine))
+                entangle(id);
+        }
+    }
+
+    /// Switches that carry the same links from the same machines, and pass on as much, are missed alike.
+    std::uint64_t ofSwitch(ObjectId id) const
+    {
+        const World& world = m_engine.world;
+        std::uint64_t key = SameLoad;
+        for (std::uint32_t tier = 0; tier <= m_engine.fabric.topTier(); ++tier)
+            key = keyOf({key, std::bit_cast<std::uint32_t>(m_engine.fabric.reach(tier)[world.machineOf(id)])});
+        for (const ObjectId link : m_site.linksInto(id))
+            key = keyOf({key, m_site.parent(link).index, world.typeIndex(link),
+                         std::bit_cast<std::uint32_t>(world.conditions.capacity(link))});
+        return key;
+    }
+
+    const Engine& m_engine;
+    const Site& m_site;
+    std::vector<bool> m_entangled;
+    std::vector<bool> m_holdsFault;
+};
+
+} // namespace
+
+std::vector<std::uint32_t> likeFailures(Engine& engine, std::span<const ObjectId> objects,
+                                        std::span<const ObjectId> alreadyOut,
+                                        const std::function<bool(std::uint32_t server)>& isAiling)
+{
+    const Site& site = engine.world.site;
+    const LocalLikeness local(engine, alreadyOut, isAiling);
+    const Symmetry symmetry(site, alreadyOut);
+    std::unordered_map<std::uint64_t, std::uint32_t> byMark;
+    const auto classBySymmetry = [&](ObjectId id) {
+        std::uint64_t mark = symmetry.markOf(id);
+        for (const ObjectId link :
+             site.kind(id) == Kind::Tray ? engine.faults.linksIn(id) : std::span<const ObjectId>())
+            mark += keyOf({symmetry.markOf(link), link.index - id.index});
+        return byMark.try_emplace(mark, byMark.size()).first->second;
+    };
+    std::unordered_map<std::uint64_t, std::uint32_t> byLikeness;
+    std::vector<std::uint32_t> classes;
+    classes.reserve(objects.size());
+    for (const ObjectId id : objects) {
+        const auto likeness = local.of(id);
+        if (likeness && !byLikeness.contains(*likeness))
+            byLikeness[*likeness] = classBySymmetry(id);
+        classes.push_back(likeness ? byLikeness[*likeness] : classBySymmetry(id));
+    }
+    return classes;
+}
+
+} // namespace rhodes::sim
