@@ -31,13 +31,14 @@ struct Planner::Session {
     PlanDocument document;
     PlanLens lens;
     std::shared_ptr<const std::vector<EquipmentType>> catalogue = readCatalogue();
+    Studies studies;
 
     decltype(catalogue) readCatalogue() const
     {
         return std::make_shared<const std::vector<EquipmentType>>(catalogueOf(document.plan().text(), document.file()));
     }
 
-    std::pair<std::shared_ptr<const PlanState>, FramePtr> look() const
+    std::pair<std::shared_ptr<const PlanState>, FramePtr> look()
     {
         const SitePtr site = lens.date ? siteOn(*document.site(), *lens.date) : document.site();
         CapacityOptions options{.wantsFrame = true};
@@ -45,7 +46,7 @@ struct Planner::Session {
             options.measuredW = measuredPeaks(*site, *Recording::open(lens.recording));
         auto state = std::make_shared<PlanState>(PlanState{site,
                                                            lens,
-                                                           studySite(site, options),
+                                                           studies.of(site, options),
                                                            {},
                                                            phaseDates(*document.site()),
                                                            document.base(),

@@ -78,6 +78,26 @@ private Q_SLOTS:
         QCOMPARE_GT(placed, 20);
     }
 
+    void eachRevisionIsStudiedAsIfItWereTheFirst()
+    {
+        Studies studies;
+        std::string edits;
+        for (const char* edit :
+             {"{tag: building, tenant: a}", "{move: building/hall-1/array-1/rack-8, by: [-0.3 m, 0 m]}",
+              "{all: h100, tdp: 1200 W}", "{move: power/transformer-1, as: power/renamed}",
+              "{power: building/hall-1/array-1/rack-8, from: [], instead: true}",
+              "{remove: building/hall-1/array-2}"}) {
+            const SitePtr site = edited(edits += fmt::format("- {}\n", edit));
+            const CapacityReport report = studies.of(site, {.wantsFrame = true});
+            const CapacityReport fresh = studySite(site);
+            QVERIFY(report.frame->sitePtr() == site && report.facilityW == fresh.facilityW);
+            QVERIFY2(std::ranges::equal(report.violations, fresh.violations, {}, &Violation::text, &Violation::text),
+                     edit);
+            QVERIFY2(std::ranges::equal(report.weaknesses, fresh.weaknesses, {}, &Violation::text, &Violation::text),
+                     edit);
+        }
+    }
+
     void aCopyIsFedAndLinkedLikeItsOriginal()
     {
         const SitePtr site = edited("- {copy: building/hall-1/array-1/rack-8, as: building/hall-1/extra, at: [1 m, 1 "

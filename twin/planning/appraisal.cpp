@@ -50,12 +50,7 @@ std::vector<RunSummary> sampleYear(const SitePtr& site, const Progress& progress
 
 bool isSame(const Site& first, ObjectId one, const Site& second, ObjectId other)
 {
-    const EquipmentType& a = first.type(one);
-    const EquipmentType& b = second.type(other);
-    const auto sameFigure = [](const Figure& x, const Figure& y) {
-        return x.key == y.key && x.number == y.number && x.word == y.word;
-    };
-    return a.name == b.name && std::ranges::equal(a.figures, b.figures, sameFigure);
+    return haveSameFigures(first.type(one), second.type(other));
 }
 
 class Comparer {

@@ -28,14 +28,45 @@ FramePtr withHeadroom(const CapacityReport& report)
     return frame;
 }
 
+/// Only a tray's fill depends on where things are.
+bool carryAlike(const Site& one, const Site& other)
+{
+    const Tree& first = one.data().tree;
+    const Tree& second = other.data().tree;
+    const auto areAlike = [](const EquipmentType& a, const EquipmentType& b) {
+        return haveSameFigures(a, b) && !a.figure("fill_limit");
+    };
+    const auto matches = [&](TreeNode a, TreeNode b) {
+        const Slot& before = one.data().slots[a.slot];
+        const Slot& after = other.data().slots[b.slot];
+        return a.size == b.size && before.type == after.type && before.name == after.name;
+    };
+    return std::ranges::equal(one.data().types, other.data().types, areAlike) &&
+           std::ranges::equal(first.nodes, second.nodes, matches) &&
+           std::ranges::equal(one.power().all(), other.power().all()) &&
+           std::ranges::equal(one.coolant().all(), other.coolant().all()) && first.linkEnds == second.linkEnds;
+}
+
 } // namespace
 
 CapacityReport studySite(const SitePtr& site, const CapacityOptions& options)
 {
+    return Studies().of(site, options);
+}
+
+CapacityReport Studies::of(const SitePtr& site, const CapacityOptions& options)
+{
     auto physical = std::async(std::launch::async, physicalViolations, site);
-    CapacityReport report = checkCapacity(site, options);
-    if (report.frame)
-        report.frame = withHeadroom(report);
+    if (!m_site || options != m_options || !carryAlike(*m_site, *site)) {
+        m_loads = checkCapacity(site, options);
+        if (m_loads.frame)
+            m_loads.frame = withHeadroom(m_loads);
+    } else if (m_loads.frame) {
+        m_loads.frame = std::make_shared<Frame>(site, *m_loads.frame);
+    }
+    m_site = site;
+    m_options = options;
+    CapacityReport report = m_loads;
     std::ranges::move(physical.get(), std::back_inserter(report.violations));
     return report;
 }

@@ -34,6 +34,8 @@ struct CapacityOptions {
     /// What these objects draw, in place of all in them computing.
     std::vector<std::pair<ObjectId, double>> measuredW;
     bool wantsFrame = false;
+
+    friend bool operator==(const CapacityOptions&, const CapacityOptions&) = default;
 };
 
 /// The simulator's steady state on the design day with every GPU computing, nothing capped or throttled,

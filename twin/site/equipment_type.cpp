@@ -58,4 +58,12 @@ void EquipmentType::set(Figure figure)
         figures.push_back(std::move(figure));
 }
 
+bool haveSameFigures(const EquipmentType& one, const EquipmentType& other)
+{
+    const auto areSame = [](const Figure& a, const Figure& b) {
+        return a.key == b.key && a.number == b.number && a.word == b.word;
+    };
+    return one.name == other.name && one.kind == other.kind && std::ranges::equal(one.figures, other.figures, areSame);
+}
+
 } // namespace rhodes

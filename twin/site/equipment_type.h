@@ -55,4 +55,7 @@ struct EquipmentType {
     void set(Figure figure);
 };
 
+/// And the same name. How well a figure is known does not count.
+bool haveSameFigures(const EquipmentType& one, const EquipmentType& other);
+
 } // namespace rhodes

@@ -142,14 +142,6 @@ Box Site::box(ObjectId id) const
     return result;
 }
 
-std::optional<ObjectId> Site::enclosing(ObjectId id, Kind kind) const
-{
-    for (; m_kinds[id.index] != kind; id = parent(id))
-        if (id == rootObject)
-            return std::nullopt;
-    return id;
-}
-
 Range Site::under(ObjectId id, Kind kind) const
 {
     const auto all = objects(kind);
@@ -181,20 +173,6 @@ std::span<const Feed> Site::suppliers(const Network& network, ObjectId id) const
     for (;; id = parent(id))
         if (const auto feeds = network.into(id); !feeds.empty() || id == rootObject)
             return feeds;
-}
-
-std::optional<ObjectId> Site::farEnd(ObjectId link) const
-{
-    if (kind(link) != Kind::Link)
-        return std::nullopt;
-    const ObjectId end = m_data.tree.linkEnds[indexInKind(link)];
-    return end == unconnected ? std::nullopt : std::optional(end);
-}
-
-std::span<const ObjectId> Site::linksInto(ObjectId id) const
-{
-    const std::uint32_t first = m_firstLinkInto[id.index];
-    return std::span(m_linksByFarEnd).subspan(first, m_firstLinkInto[id.index + 1] - first);
 }
 
 } // namespace rhodes

@@ -61,7 +61,13 @@ public:
     ObjectId subtreeEnd(ObjectId id) const { return {id.index + m_data.tree.nodes[id.index].size}; }
     bool contains(ObjectId outer, ObjectId inner) const { return inner >= outer && inner < subtreeEnd(outer); }
     /// The object itself or its nearest ancestor of that kind.
-    std::optional<ObjectId> enclosing(ObjectId id, Kind kind) const;
+    std::optional<ObjectId> enclosing(ObjectId id, Kind kind) const
+    {
+        for (; m_kinds[id.index] != kind; id = parent(id))
+            if (id == rootObject)
+                return std::nullopt;
+        return id;
+    }
     /// The objects of a kind in a subtree, `id` itself included.
     Range under(ObjectId id, Kind kind) const;
 
@@ -85,9 +91,19 @@ public:
     std::span<const Feed> suppliers(const Network& network, ObjectId id) const;
 
     /// A link is a child of its near, lower end.
-    std::optional<ObjectId> farEnd(ObjectId link) const;
+    std::optional<ObjectId> farEnd(ObjectId link) const
+    {
+        if (kind(link) != Kind::Link)
+            return std::nullopt;
+        const ObjectId end = m_data.tree.linkEnds[indexInKind(link)];
+        return end == unconnected ? std::nullopt : std::optional(end);
+    }
     /// The links whose far end is `id`.
-    std::span<const ObjectId> linksInto(ObjectId id) const;
+    std::span<const ObjectId> linksInto(ObjectId id) const
+    {
+        const std::uint32_t first = m_firstLinkInto[id.index];
+        return std::span(m_linksByFarEnd).subspan(first, m_firstLinkInto[id.index + 1] - first);
+    }
 
 private:
     void indexTree();

@@ -14,6 +14,8 @@ public:
         : m_site(std::move(site)), m_metrics(std::move(metrics)), m_time(time), m_columns(m_metrics->all().size())
     {
     }
+    /// The same values, for a site that has the same objects in the same order.
+    Frame(SitePtr site, const Frame& values) : Frame(values) { m_site = std::move(site); }
 
     const Site& site() const { return *m_site; }
     const SitePtr& sitePtr() const { return m_site; }

@@ -46,7 +46,7 @@ CoolingNetwork::CoolingNetwork(World& world, PowerNetwork& power)
     const Site& site = world.site;
     for (const Kind kind : {Kind::Cdu, Kind::Loop})
         for (const ObjectId id : site.objects(kind))
-            m_nodeByObject[id.index] = addNode(id, Form::Circuit);
+            m_nodeByObject[id] = addNode(id, Form::Circuit);
     for (const Kind kind : {Kind::Cdu, Kind::Loop}) {
         for (const ObjectId id : site.objects(kind)) {
             if (kind == Kind::Cdu && world.type(id).word("rejects_to") == "air") {
@@ -72,18 +72,6 @@ std::uint32_t CoolingNetwork::addNode(ObjectId object, Form form)
     return std::uint32_t(m_nodes.size() - 1);
 }
 
-std::uint32_t CoolingNetwork::findNode(ObjectId id) const
-{
-    const auto entry = m_nodeByObject.find(id.index);
-    return entry == m_nodeByObject.end() ? none : entry->second;
-}
-
-std::uint32_t CoolingNetwork::findDevice(ObjectId id) const
-{
-    const auto entry = m_deviceByObject.find(id.index);
-    return entry == m_deviceByObject.end() ? none : entry->second;
-}
-
 const EquipmentType& CoolingNetwork::typeOf(const ThermalNode& node) const
 {
     static const EquipmentType plainHall{.kind = Kind::Hall};
@@ -101,7 +89,7 @@ std::uint32_t CoolingNetwork::roomOf(ObjectId id)
     while (!isRoom(id))
         id = site.parent(id);
     if (findNode(id) == none) {
-        const std::uint32_t room = m_nodeByObject[id.index] = addNode(id, Form::Room);
+        const std::uint32_t room = m_nodeByObject[id] = addNode(id, Form::Room);
         // Air handlers are sized once the room's load is known.
         connect(room, feedsOf(site, id), {.wPerK = unlimited});
     }
@@ -115,7 +103,7 @@ std::uint32_t CoolingNetwork::plantOf(ObjectId id)
     const EquipmentType& type = m_world.type(id);
     CoolingDevice device{
         .object = id, .kind = type.kind, .restartS = type.number("restart_time"), .capacityW = type.number("capacity")};
-    const auto index = m_deviceByObject[id.index] = std::uint32_t(m_devices.size());
+    const auto index = m_deviceByObject[id] = std::uint32_t(m_devices.size());
     const auto condenserFeeds = type.kind == Kind::Chiller ? feedsOf(m_world.site, id) : std::span<const Feed>();
     if (type.kind == Kind::Chiller) {
         device.approachK = type.number(condenserFeeds.empty() ? "air_approach" : "water_approach");
@@ -239,7 +227,7 @@ void CoolingNetwork::addPumps(std::uint32_t index)
     node.pumps = {std::uint32_t(m_devices.size()), std::uint32_t(pumps.size())};
     static const EquipmentType plainPump{.kind = Kind::Pump};
     for (const ObjectId pump : pumps) {
-        m_deviceByObject[pump.index] = std::uint32_t(m_devices.size());
+        m_deviceByObject[pump] = std::uint32_t(m_devices.size());
         m_devices.push_back(
             {.object = pump,
              .powerNode = m_power.attach(pump, node.pumpW / double(pumps.size())),

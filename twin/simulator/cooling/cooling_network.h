@@ -1,5 +1,6 @@
 #pragma once
 
+#include "twin/simulator/model/object_numbers.h"
 #include "twin/simulator/power/power_network.h"
 
 namespace rhodes::sim {
@@ -117,8 +118,8 @@ public:
     std::span<const ThermalNode> nodes() const { return m_nodes; }
     std::span<const CoolingDevice> devices() const { return m_devices; }
     /// For a CDU, loop, hall or building; `none` where it cools nothing.
-    std::uint32_t findNode(ObjectId id) const;
-    std::uint32_t findDevice(ObjectId id) const;
+    std::uint32_t findNode(ObjectId id) const { return m_nodeByObject.find(id); }
+    std::uint32_t findDevice(ObjectId id) const { return m_deviceByObject.find(id); }
     bool isModelled() const { return !m_world.site.coolant().all().empty(); }
     /// The share of its cooling that a rear door still gives.
     double doorShare(ObjectId door) const;
@@ -163,8 +164,8 @@ private:
     std::vector<CoolingDevice> m_devices;
     std::vector<std::uint32_t> m_plant; ///< The devices that are not pumps.
     std::vector<std::uint32_t> m_order; ///< From the plant down.
-    std::unordered_map<std::uint32_t, std::uint32_t> m_nodeByObject;
-    std::unordered_map<std::uint32_t, std::uint32_t> m_deviceByObject;
+    ObjectNumbers m_nodeByObject{m_world.site};
+    ObjectNumbers m_deviceByObject{m_world.site};
     std::map<std::vector<std::uint32_t>, std::uint32_t> m_headers;
     std::vector<float> m_doorShares;
 };

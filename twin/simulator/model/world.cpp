@@ -11,23 +11,6 @@ World::World(SitePtr simulated, Plan planned, Time startTime, std::uint64_t seed
     state.now = start;
 }
 
-ObjectId World::machineObject(std::uint32_t machine) const
-{
-    const std::uint32_t servers = site.count(Kind::Server);
-    return machine < servers ? site.objects(Kind::Server)[machine] : site.objects(Kind::Switch)[machine - servers];
-}
-
-std::uint32_t World::machineOf(ObjectId id) const
-{
-    for (; id != rootObject; id = site.parent(id)) {
-        if (site.kind(id) == Kind::Server)
-            return site.indexInKind(id);
-        if (site.kind(id) == Kind::Switch)
-            return site.count(Kind::Server) + site.indexInKind(id);
-    }
-    return none;
-}
-
 EventId World::report(ObjectKey object, std::string_view type, Severity severity, EventId cause, std::string text)
 {
     if (!isRunning())

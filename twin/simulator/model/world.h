@@ -52,9 +52,22 @@ public:
 
     /// Servers and then switches are the machines.
     std::uint32_t machineCount() const { return site.count(Kind::Server) + site.count(Kind::Switch); }
-    ObjectId machineObject(std::uint32_t machine) const;
+    ObjectId machineObject(std::uint32_t machine) const
+    {
+        const std::uint32_t servers = site.count(Kind::Server);
+        return machine < servers ? site.objects(Kind::Server)[machine] : site.objects(Kind::Switch)[machine - servers];
+    }
     /// The machine that the object is, or is in; `none` where there is no such.
-    std::uint32_t machineOf(ObjectId id) const;
+    std::uint32_t machineOf(ObjectId id) const
+    {
+        for (; id != rootObject; id = site.parent(id)) {
+            if (site.kind(id) == Kind::Server)
+                return site.indexInKind(id);
+            if (site.kind(id) == Kind::Switch)
+                return site.count(Kind::Server) + site.indexInKind(id);
+        }
+        return none;
+    }
 
     EventId report(ObjectKey object, std::string_view type, Severity severity, EventId cause, std::string text);
     EventId report(ObjectId id, std::string_view type, Severity severity, EventId cause, std::string text);

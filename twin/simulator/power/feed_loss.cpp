@@ -81,17 +81,20 @@ private:
 std::vector<LoadAfterLoss> loadsAfterOneLoss(const PowerNetwork& power)
 {
     std::vector<LoadAfterLoss> worst;
-    std::set<std::uint32_t> suppliers;
+    std::vector<bool> supplies(power.nodes().size());
     for (std::uint32_t node = 0; node < power.nodes().size(); ++node) {
         worst.push_back({power.state(node).meanW});
         for (const PowerNode::Feeder& supply : power.nodes()[node].supplies)
-            suppliers.insert(supply.from);
+            supplies[supply.from] = true;
     }
     FeedLoss loss(power);
-    for (const std::uint32_t lost : suppliers)
+    for (std::uint32_t lost = 0; lost < supplies.size(); ++lost) {
+        if (!supplies[lost])
+            continue;
         for (const auto& [node, changeW] : loss.changesWithout(lost))
             if (const double watts = power.state(node).meanW + changeW; watts > worst[node].watts + 1)
                 worst[node] = {watts, power.nodes()[lost].object};
+    }
     return worst;
 }
 

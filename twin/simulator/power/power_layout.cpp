@@ -52,16 +52,12 @@ PowerNetwork::PowerNetwork(World& world)
 
 std::uint32_t PowerNetwork::nodeOf(ObjectId id)
 {
-    const auto [entry, isNew] = m_nodeByObject.try_emplace(id.index, std::uint32_t(m_nodes.size()));
-    if (isNew)
+    std::uint32_t& node = m_nodeByObject[id];
+    if (node == none) {
+        node = std::uint32_t(m_nodes.size());
         m_nodes.push_back({.object = id, .isGrid = m_world.site.kind(id) == Kind::Grid});
-    return entry->second;
-}
-
-std::uint32_t PowerNetwork::findNode(ObjectId id) const
-{
-    const auto entry = m_nodeByObject.find(id.index);
-    return entry == m_nodeByObject.end() ? none : entry->second;
+    }
+    return node;
 }
 
 void PowerNetwork::addSources()

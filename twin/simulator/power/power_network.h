@@ -1,5 +1,6 @@
 #pragma once
 
+#include "twin/simulator/model/object_numbers.h"
 #include "twin/simulator/power/bus.h"
 
 #include <unordered_map>
@@ -68,7 +69,7 @@ public:
     const PowerNodeState& state(std::uint32_t node) const { return m_world.state.powerNodes[node]; }
     std::span<const PowerNode> nodes() const { return m_nodes; }
     std::span<const Bus> buses() const { return m_buses; }
-    std::uint32_t findNode(ObjectId id) const;
+    std::uint32_t findNode(ObjectId id) const { return m_nodeByObject.find(id); }
     /// Whether the site says anything about its power.
     bool isModelled() const { return !m_world.site.power().all().empty(); }
     /// The nameplate load on each node, as things are connected now.
@@ -120,7 +121,7 @@ private:
     std::vector<Stage> m_stages;                            ///< From the loads up.
     std::vector<std::pair<std::uint32_t, double>> m_shares; ///< The live supplies of one stage after another.
     std::vector<Bus> m_buses;
-    std::unordered_map<std::uint32_t, std::uint32_t> m_nodeByObject;
+    ObjectNumbers m_nodeByObject{m_world.site};
     std::map<std::uint32_t, Tariff> m_tariffs;
     bool m_capping;
     double m_margin;
