@@ -33,3 +33,5 @@ foreach(list ${lists})
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+
+add_test(NAME references COMMAND ${PROJECT_SOURCE_DIR}/packaging/references.py --check)

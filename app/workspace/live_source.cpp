@@ -140,6 +140,11 @@ LiveSource::~LiveSource()
 {
     m_housekeeper = {};
     m_alarms->stop();
+    try {
+        // Its last update comes back here, so it must stop while all members still exist.
+        m_feeds->stop();
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): what was stored stays readable.
+    }
 }
 
 /// A second screen of the same feeds on this machine gets a folder of its own.

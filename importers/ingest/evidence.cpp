@@ -10,10 +10,14 @@
 
 namespace rhodes {
 
-std::uint32_t SampleLog::addSeries(Series series)
+std::uint32_t SampleLog::addSeries(LoggedSeries series)
 {
+    // GPUs and servers are many, and are polled alike, so some stand for all.
+    constexpr std::size_t allUpTo = 256;
+    constexpr std::size_t oneIn = 61;
+    const bool isOneOfMany = series.object.kind == Kind::Gpu || series.object.kind == Kind::Server;
+    m_pointsWanted.push_back(isOneOfMany && m_series.size() >= allUpTo && m_series.size() % oneIn != 0 ? 1 : 200);
     m_series.push_back(std::move(series));
-    m_counts.push_back(0);
     return std::uint32_t(m_series.size() - 1);
 }
 

@@ -23,52 +23,65 @@ struct TimedValue {
     double value = 0;
 };
 
-struct Series {
+struct LoggedSeries {
     Mention object;
     MetricId metric;
     Origin origin = Origin::Measured;
-    std::vector<TimedValue> firstPoints; ///< Enough to show its rhythm.
+    std::vector<TimedValue> firstPoints; ///< Enough to show its rhythm; of most GPUs and servers, only one.
 };
 
 /// The samples of a file in its own order, which as a rule is that of time, as the recording wants them.
 class SampleLog {
 public:
     struct Entry {
-        Time time;
         double value = 0;
         std::uint32_t series = 0;
+        std::uint16_t time = 0;    ///< Its place among its piece's times.
         bool isBadReading = false; ///< No sample, but the end of a value that would otherwise hold until the next.
     };
+    struct Piece {
+        std::vector<Time> times;
+        std::vector<Entry> entries;
+    };
 
-    std::uint32_t addSeries(Series series);
+    std::uint32_t addSeries(LoggedSeries series);
     void add(std::uint32_t series, Time time, double value)
     {
-        append({time, value, series});
+        append(time, {.value = value, .series = series});
         m_span = {std::min(m_span.from, time), std::max(m_span.to, time + Duration(1))};
         ++m_count;
-        if (constexpr std::size_t enough = 200; m_counts[series]++ < enough)
+        if (m_pointsWanted[series] > 0) {
+            --m_pointsWanted[series];
             m_series[series].firstPoints.push_back({time, value});
+        }
     }
-    void addBadReading(std::uint32_t series, Time time) { append({time, missingValue, series, true}); }
+    void addBadReading(std::uint32_t series, Time time)
+    {
+        append(time, {.value = missingValue, .series = series, .isBadReading = true});
+    }
 
     /// Those without points have only bad readings.
-    std::span<const Series> series() const { return m_series; }
+    std::span<const LoggedSeries> series() const { return m_series; }
     std::int64_t count() const { return m_count; }
     TimeRange span() const { return m_span; }
     /// In pieces, which can be freed one by one.
-    std::vector<std::vector<Entry>> takeEntries() { return std::move(m_pieces); }
+    std::vector<Piece> takeEntries() { return std::move(m_pieces); }
 
 private:
-    void append(const Entry& entry)
+    void append(Time time, Entry entry)
     {
-        if (constexpr std::size_t pieceSize = 1 << 14; m_pieces.empty() || m_pieces.back().size() == pieceSize)
-            m_pieces.emplace_back().reserve(pieceSize);
-        m_pieces.back().push_back(entry);
+        if (constexpr std::size_t pieceSize = 1 << 14; m_pieces.empty() || m_pieces.back().entries.size() == pieceSize)
+            m_pieces.emplace_back().entries.reserve(pieceSize);
+        Piece& piece = m_pieces.back();
+        if (piece.times.empty() || piece.times.back() != time)
+            piece.times.push_back(time);
+        entry.time = std::uint16_t(piece.times.size() - 1);
+        piece.entries.push_back(entry);
     }
 
-    std::vector<Series> m_series;
-    std::vector<std::uint32_t> m_counts; ///< Apart from the series, which would not fit in the cache.
-    std::vector<std::vector<Entry>> m_pieces;
+    std::vector<LoggedSeries> m_series;
+    std::vector<std::uint8_t> m_pointsWanted; ///< Apart from the series, which would not fit in the cache.
+    std::vector<Piece> m_pieces;
     TimeRange m_span{Time::max(), Time::min()};
     std::int64_t m_count = 0;
 };

@@ -69,7 +69,7 @@ void EvidenceMerger::addSamples(Evidence& file, std::optional<bool> changeOfValu
     struct Lane {
         std::string_view suffix;
         Origin origin = Origin::Measured;
-        std::vector<const Series*> series;
+        std::vector<const LoggedSeries*> series;
         SourceId source;
         std::vector<KeyedSample> batch;
     };
@@ -83,7 +83,7 @@ void EvidenceMerger::addSamples(Evidence& file, std::optional<bool> changeOfValu
     const MetricsPtr metrics = m_writer.metrics();
     const std::vector<bool> holds = findChangeOfValue(file.samples.series(), *metrics, changeOfValue);
     std::vector<Target> targets;
-    for (const Series& series : file.samples.series()) {
+    for (const LoggedSeries& series : file.samples.series()) {
         Lane& lane = holds[targets.size()] ? held : lanes[series.origin == Origin::Simulated ? 1 : 0];
         targets.emplace_back();
         if (series.firstPoints.empty())
@@ -102,9 +102,10 @@ void EvidenceMerger::addSamples(Evidence& file, std::optional<bool> changeOfValu
 
     auto pieces = file.samples.takeEntries();
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
-        for (const SampleLog::Entry& entry : std::exchange(pieces[piece], {}))
+        const auto [times, entries] = std::exchange(pieces[piece], {});
+        for (const SampleLog::Entry& entry : entries)
             if (const Target& target = targets[entry.series]; !entry.isBadReading || target.lane == &held)
-                target.lane->batch.push_back({target.metric, target.object, entry.time, entry.value});
+                target.lane->batch.push_back({target.metric, target.object, times[entry.time], entry.value});
         for (Lane& lane : lanes) {
             m_writer.addSamples(lane.source, lane.batch);
             m_sampleCount += std::ssize(lane.batch);

@@ -122,7 +122,7 @@ Placement::Placement(const SitePtr& site, std::span<const Evidence> files)
 {
     HostList hosts(*site);
     for (const Evidence& file : files) {
-        for (const Series& series : file.samples.series())
+        for (const LoggedSeries& series : file.samples.series())
             if (!series.firstPoints.empty())
                 atMention(file, series.object, [&] { hosts.add(series.object); });
         for (const LoggedEvent& logged : file.events)

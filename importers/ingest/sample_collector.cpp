@@ -148,25 +148,36 @@ void SampleCollector::addValue(Channel& channel, const TableRow& row, Time time,
         m_samples.addBadReading(seriesOf(channel, row, Origin::Measured), time);
 }
 
+std::uint32_t SampleCollector::ObjectNumbers::of(std::string_view name, std::string_view gpu, Origin origin)
+{
+    const auto matches = [&](std::string_view key) {
+        return key.size() == name.size() + 1 + gpu.size() && key[name.size()] == char(origin) &&
+               std::equal(gpu.begin(), gpu.end(), key.end() - gpu.size(), std::equal_to()) && key.starts_with(name);
+    };
+    for (const std::uint32_t guess : {m_last, m_last + 1})
+        if (guess < m_keysInOrder.size() && matches(m_keysInOrder[guess]))
+            return m_last = guess;
+    (m_key.assign(name) += char(origin)) += gpu;
+    const auto [place, isNew] = m_byKey.try_emplace(m_key, m_keysInOrder.size());
+    if (isNew)
+        m_keysInOrder.push_back(m_key);
+    return m_last = place->second;
+}
+
 std::uint32_t SampleCollector::seriesOf(Channel& channel, const TableRow& row, Origin origin)
 {
+    constexpr std::uint32_t noSeries = std::numeric_limits<std::uint32_t>::max();
     const Kind kind = m_metrics[channel.metric].kind;
     const std::string_view name = channel.object.of(row);
     const std::string_view gpu = kind == Kind::Gpu ? m_layout[Role::Gpu].of(row) : "";
-    const auto isKeyOfRow = [&](std::string_view key) {
-        return key.size() == name.size() + 1 + gpu.size() && key[name.size()] == char(origin) &&
-               key.starts_with(name) && key.ends_with(gpu);
-    };
-    auto& keys = channel.keysInOrder;
-    if (channel.expected >= keys.size() || !isKeyOfRow(keys[channel.expected].first)) {
-        (m_key.assign(name) += char(origin)) += gpu;
-        const auto [place, isNew] = channel.seriesByKey.try_emplace(m_key, keys.size());
-        if (isNew)
-            keys.emplace_back(m_key, m_samples.addSeries({mentionIn(row, name, gpu, kind), channel.metric, origin}));
-        channel.expected = place->second;
-    }
-    const std::uint32_t series = keys[channel.expected].second;
-    channel.expected = channel.expected + 1 == keys.size() ? 0 : channel.expected + 1;
+    // A column of its own object would otherwise need room for every other column's.
+    const std::uint32_t object =
+        channel.object.column || !gpu.empty() ? 2 + m_objects.of(name, gpu, origin) : std::uint32_t(origin);
+    if (object >= channel.seriesByObject.size())
+        channel.seriesByObject.resize(object + 1, noSeries);
+    std::uint32_t& series = channel.seriesByObject[object];
+    if (series == noSeries)
+        series = m_samples.addSeries({mentionIn(row, name, gpu, kind), channel.metric, origin});
     return series;
 }
 

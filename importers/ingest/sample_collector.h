@@ -34,10 +34,20 @@ private:
         std::int64_t sampleCount = 0;
         std::int64_t impossibleCount = 0;
         long firstImpossibleLine = 0;
-        std::unordered_map<std::string, std::uint32_t> seriesByKey;
+        std::vector<std::uint32_t> seriesByObject;
+    };
+
+    /// Numbers the objects that rows name, each with its origin.
+    class ObjectNumbers {
+    public:
+        std::uint32_t of(std::string_view name, std::string_view gpu, Origin origin);
+
+    private:
+        std::unordered_map<std::string, std::uint32_t> m_byKey;
         /// Objects mostly come in the same order at every time, which saves hashing their names.
-        std::vector<std::pair<std::string, std::uint32_t>> keysInOrder;
-        std::size_t expected = 0;
+        std::vector<std::string> m_keysInOrder;
+        std::uint32_t m_last = 0;
+        std::string m_key;
     };
 
     std::optional<std::size_t> channelNamed(const TableRow& row);
@@ -54,7 +64,7 @@ private:
     std::vector<Channel> m_channels; ///< Those of the metric columns come first.
     std::map<std::string, std::optional<std::size_t>, std::less<>> m_channelsByName;
     SampleLog m_samples;
-    std::string m_key;
+    ObjectNumbers m_objects;
 };
 
 } // namespace rhodes

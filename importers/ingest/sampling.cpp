@@ -5,7 +5,7 @@
 namespace rhodes {
 namespace {
 
-std::vector<TimedValue> firstPointsInOrder(const Series& series)
+std::vector<TimedValue> firstPointsInOrder(const LoggedSeries& series)
 {
     std::vector<TimedValue> points = series.firstPoints;
     std::ranges::stable_sort(points, {}, &TimedValue::time);
@@ -14,7 +14,7 @@ std::vector<TimedValue> firstPointsInOrder(const Series& series)
 }
 
 /// The usual step of a series with its jitter, but short of a step that skips a sample.
-std::optional<Duration> usualStep(const Series& series)
+std::optional<Duration> usualStep(const LoggedSeries& series)
 {
     const std::vector<TimedValue> points = firstPointsInOrder(series);
     std::vector<Duration> steps;
@@ -32,7 +32,7 @@ struct Rhythm {
     int evenSteps = 0;
     int repeats = 0;
 
-    static Rhythm of(const Series& series)
+    static Rhythm of(const LoggedSeries& series)
     {
         const std::vector<TimedValue> points = firstPointsInOrder(series);
         Rhythm rhythm;
@@ -50,20 +50,21 @@ struct Rhythm {
 
 } // namespace
 
-Duration holdingTime(std::span<const Series* const> series, const MetricRegistry& metrics)
+Duration holdingTime(std::span<const LoggedSeries* const> series, const MetricRegistry& metrics)
 {
     constexpr std::size_t seriesSampled = 64;
+    std::vector<const LoggedSeries*> telling;
+    std::ranges::copy_if(series, std::back_inserter(telling), [&](const LoggedSeries* one) {
+        return one->firstPoints.size() > 2 && metrics[one->metric].type != MetricType::State;
+    });
     std::optional<Duration> shortest;
-    for (std::size_t index = 0; index < series.size(); index += series.size() / seriesSampled + 1) {
-        if (metrics[series[index]->metric].type == MetricType::State)
-            continue;
-        if (const auto step = usualStep(*series[index]))
+    for (std::size_t index = 0; index < telling.size(); index += telling.size() / seriesSampled + 1)
+        if (const auto step = usualStep(*telling[index]))
             shortest = std::min(*step, shortest.value_or(*step));
-    }
     return std::min<Duration>(shortest.value_or(Duration()), std::chrono::hours(25));
 }
 
-std::vector<bool> findChangeOfValue(std::span<const Series> series, const MetricRegistry& metrics,
+std::vector<bool> findChangeOfValue(std::span<const LoggedSeries> series, const MetricRegistry& metrics,
                                     std::optional<bool> told)
 {
     // A point that changed once or twice has no rhythm of its own, and goes with the others.

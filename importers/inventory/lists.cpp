@@ -114,7 +114,10 @@ public:
         const std::string_view note =
             splitColumnName(m_list.table().columns()[m_list.m_columns.find(field)->second]).note;
         const std::string_view from = !written->unit.empty() ? written->unit : !note.empty() ? note : usualUnit;
-        const auto value = unit.empty() ? written->value : convertUnit(written->value, from, unit);
+        const bool isAsWritten =
+            unit.empty() ||
+            (unit == "Gb/s" && std::ranges::count(std::array{"g", "gb", "gbe", "gbps"}, lowered(from)) > 0);
+        const auto value = isAsWritten ? written->value : convertUnit(written->value, from, unit);
         if (!value)
             throw Error(fmt::format(
                 R"x(its {} is {}, which needs a unit such as {}, in the cell or as "{} ({})" in the header)x", field,

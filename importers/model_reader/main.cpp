@@ -16,7 +16,9 @@ void limitResources()
         const rlimit both{most, most};
         setrlimit(resource, &both); // Fails only where the limit is lower already.
     };
+#ifndef RHODES_SANITIZED // A sanitizer reserves terabytes of addresses.
     limit(RLIMIT_AS, rlim_t(4) << 30);
+#endif
     limit(RLIMIT_CORE, 0);
     // Rhodes ends the reader sooner, unless Rhodes itself has been killed.
     limit(RLIMIT_CPU, 2 * rhodes::mostModelSeconds);

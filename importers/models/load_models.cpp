@@ -36,7 +36,8 @@ std::string runReader(const QString& file, const Progress& progress)
     constexpr std::size_t longestAnswer =
         sizeof(MeshStreamHeader) + mostModelVertices * (sizeof(MeshVertex) + sizeof(std::uint32_t));
     QProcess reader; // Its destructor ends a reader that still runs.
-    reader.start(QCoreApplication::applicationDirPath() + "/rhodes-model-reader", {file}, QIODevice::ReadOnly);
+    reader.start(QCoreApplication::applicationDirPath() + "/../libexec/rhodes/rhodes-model-reader", {file},
+                 QIODevice::ReadOnly);
     if (!reader.waitForStarted())
         throw Error(
             fmt::format("cannot start {}: {}", reader.program().toStdString(), reader.errorString().toStdString()));

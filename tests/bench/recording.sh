@@ -21,15 +21,17 @@ simulated() {
 }
 
 measured() {
-    heading "Live samples of $1 hosts, $2 rounds"
-    bench_recording feed "$scratch/live-$1.rhodes" "$1" "$2"
-    bench_recording read "$scratch/live-$1.rhodes"
+    heading "Live samples of $1 hosts, $2 rounds of $3 metrics"
+    bench_recording feed "$scratch/live.rhodes" "$1" "$2" "$3"
+    bench_recording read "$scratch/live.rhodes"
+    rm "$scratch/live.rhodes"
 }
 
 simulated 1 1s
 simulated 24 10s
-measured 12544 60
-measured 64 8640
+measured 12544 60 4
+measured 12544 8640 1
+measured 64 8640 4
 
 heading "CSV of 4,096 GPUs, three metrics, 1,000 rounds"
 awk 'BEGIN {

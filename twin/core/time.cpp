@@ -44,20 +44,30 @@ Time parseTime(std::string_view text)
         iso[dateLength] = 't';
     if (iso.ends_with('z'))
         iso.replace(iso.size() - 1, 1, "+00");
+    // The library computes with seconds that it has failed to read, so they are taken out first.
+    Duration seconds{};
+    if (const std::size_t colon = iso.find(':');
+        colon != std::string::npos && iso.size() > colon + 4 && iso[colon + 3] == ':') {
+        const std::size_t end = std::min(iso.find_first_not_of("0123456789.", colon + 4), iso.size());
+        if (const auto number = parseNumber(std::string_view(iso).substr(colon + 4, end - colon - 4));
+            number && *number < 60) {
+            seconds = fromSeconds(*number);
+            iso.erase(colon + 3, end - colon - 3);
+        }
+    }
     const auto read = [&](const char* format) -> std::optional<Time> {
         std::istringstream stream(iso);
-        // The day and the time apart, since nanoseconds since 1970 would overflow within centuries.
-        date::fields<std::chrono::nanoseconds> fields;
+        date::fields<std::chrono::seconds> fields;
         std::chrono::minutes offset{};
         date::from_stream(stream, format, fields, static_cast<std::string*>(nullptr), &offset);
         if (stream.fail() || stream.peek() != EOF || !fields.ymd.ok() || !fields.tod.in_conventional_range())
             return std::nullopt;
-        return Time(date::sys_days(fields.ymd)) + std::chrono::round<Duration>(fields.tod.to_duration()) - offset;
+        return Time(date::sys_days(fields.ymd)) + fields.tod.to_duration() + seconds - offset;
     };
-    for (const char* format : {"%Ft%T%Ez", "%Ft%T%z", "%Ft%R%Ez", "%Ft%R%z", "%F"})
+    for (const char* format : {"%Ft%R%Ez", "%Ft%R%z", "%F"})
         if (const auto time = read(format))
             return *time;
-    if (read("%Ft%T") || read("%Ft%R"))
+    if (read("%Ft%R"))
         throw Error(fmt::format(R"("{}" has no time zone; add Z for UTC, or an offset such as -05:00)", text));
     throw Error(fmt::format(R"("{}" is not a time; write one such as 2024-03-30T14:00:00Z)", text));
 }

@@ -61,7 +61,7 @@ void measureReading(const char* file)
     printMemory();
 }
 
-void measureFeeding(const char* file, std::uint32_t hostCount, int rounds)
+void measureFeeding(const char* file, std::uint32_t hostCount, int rounds, std::size_t metricCount)
 {
     std::vector<Host> hosts;
     for (std::uint32_t host = 0; host < hostCount; ++host)
@@ -72,7 +72,7 @@ void measureFeeding(const char* file, std::uint32_t hostCount, int rounds)
     std::vector<double> noise(1 << 16);
     std::ranges::generate(noise, [&] { return std::normal_distribution()(random); });
     const auto nextNoise = [&] { return noise[random() % noise.size()]; };
-    const std::array metrics{builtinMetric("gpu.load"), builtinMetric("gpu.power"), builtinMetric("gpu.temperature"),
+    const std::array metrics{builtinMetric("gpu.power"), builtinMetric("gpu.load"), builtinMetric("gpu.temperature"),
                              builtinMetric("gpu.throttle")};
 
     const std::clock_t start = std::clock();
@@ -85,11 +85,11 @@ void measureFeeding(const char* file, std::uint32_t hostCount, int rounds)
             const double bias = noise[gpu % noise.size()];
             const double powerW = isBusy ? 640 + 12 * bias + 15 * nextNoise() : 120 + 3 * nextNoise();
             const std::array values{
-                isBusy ? std::min(100.0, std::round(100 + nextNoise())) : 0, std::round(powerW * 1e3) / 1e3,
+                std::round(powerW * 1e3) / 1e3, isBusy ? std::min(100.0, std::round(100 + nextNoise())) : 0,
                 std::round(32 + powerW * 0.045 + 2 * bias + 0.4 * nextNoise()), powerW > 675 ? 4.0 : 0.0};
             const Time time = first + Duration(round * 10'000LL + gpu / 8 * 9'973LL / hostCount);
-            for (std::size_t metric = 0; metric < metrics.size(); ++metric)
-                batch.push_back({metrics[metric], {Kind::Gpu, gpu}, time, values[metric]});
+            for (std::size_t metric = 0; metric < metricCount; ++metric)
+                batch.push_back({metrics.at(metric), {Kind::Gpu, gpu}, time, values[metric]});
             if (batch.size() < 2048)
                 continue;
             longestPauseMs = std::max(longestPauseMs, millisecondsOf([&] {
@@ -101,7 +101,7 @@ void measureFeeding(const char* file, std::uint32_t hostCount, int rounds)
         }
     }
     writer.commit();
-    const double samples = 32.0 * hostCount * rounds;
+    const double samples = 8.0 * double(metricCount) * hostCount * rounds;
     fmt::print("| CPU a sample, with making it up | {:.0f} ns |\n",
                double(std::clock() - start) * 1e9 / CLOCKS_PER_SEC / samples);
     fmt::print("| Longest pause | {:.0f} ms |\n", longestPauseMs);
@@ -116,10 +116,10 @@ int main(int argc, char** argv)
 try {
     if (argc == 3)
         rhodes::measureReading(argv[2]);
-    else if (argc == 5)
-        rhodes::measureFeeding(argv[2], std::stoi(argv[3]), std::stoi(argv[4]));
+    else if (argc == 6)
+        rhodes::measureFeeding(argv[2], std::stoi(argv[3]), std::stoi(argv[4]), std::stoul(argv[5]));
     else
-        throw rhodes::Error("usage: bench_recording read FILE | feed FILE HOSTS ROUNDS");
+        throw rhodes::Error("usage: bench_recording read FILE | feed FILE HOSTS ROUNDS METRICS");
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 2;

@@ -100,7 +100,7 @@ std::vector<Reader> fileReaders()
           sourceFile("tests/planning/format-1-site.yaml") +
               "edits:\n  - {copy: hall/row/rack-1, as: hall/b, by: [0 m, 3 m], turn: 90}\n  - {remove: "
               "hall/row/rack-2}\n"
-              "  - {move: hall/b/server-1, u: 30}\n  - {add: hall/c, type: row-cdu, at: [1 m, 1 m]}\n"
+              "  - {move: hall/b/server-1, u: 40}\n  - {add: hall/c, type: row-cdu, at: [1 m, 1 m]}\n"
               "  - {coolant: hall/b, from: hall/c}\n  - {tag: 'hall/row/rack-{3..4}', from: 2027-01-01}\n"},
          readSite},
         {"scenario", fittingScenarios(), readScenario},

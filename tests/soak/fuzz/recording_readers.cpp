@@ -169,7 +169,7 @@ void readCheckpoint(const std::string& bytes)
     for (const Intervention& intervention : Simulator::interventionsIn(compress(bytes)))
         simulator.intervene(intervention);
     for (int step = 0; step < 3; ++step)
-        simulator.step(simulator.now() + 10s);
+        simulator.step(simulator.now() + 1s);
     simulator.frame(simulator.metrics());
     simulator.summary();
 }

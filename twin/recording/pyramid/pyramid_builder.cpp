@@ -15,8 +15,11 @@ Duration finestWidth(const Site& site, Kind ofValues, Kind ofSubjects, Duration 
     const std::int64_t series = site.count(ofValues);
     const std::int64_t costOfAStep =
         std::max(series / site.count(ofSubjects), std::clamp<std::int64_t>(series, 64, blockSize));
+    // The buckets of a few large groups take little room, so they can be finer.
+    constexpr std::int64_t largeGroup = 256;
+    const std::int64_t worth = valuesWorthABucket / (series / site.count(ofSubjects) >= largeGroup ? 8 : 1);
     std::int64_t steps = 2;
-    while (steps * costOfAStep < valuesWorthABucket)
+    while (steps * costOfAStep < worth)
         steps *= 4;
     return std::min(step * steps, longestDuration);
 }

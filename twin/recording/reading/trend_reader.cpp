@@ -6,14 +6,23 @@
 namespace rhodes::storage {
 namespace {
 
-/// Decoding the samples behind this many of a pyramid's finest buckets takes some tens of milliseconds.
-constexpr std::int64_t mostBucketsDecoded = 128;
-
-/// The level whose buckets are nearest in width to those wanted; -1 where samples should be read instead.
-int levelFor(const Pyramid& pyramid, Duration wantedWidth, Duration lengthRecorded)
+/// Whether the samples in a range can be decoded within some tens of milliseconds.
+bool isQuickToDecode(const Contents& contents, const Pyramid& pyramid, Kind ofValues, ObjectKey object, TimeRange range)
 {
-    if (wantedWidth * 2 <= pyramid.finestWidth && lengthRecorded / pyramid.finestWidth <= mostBucketsDecoded)
-        return -1;
+    constexpr std::int64_t mostBuckets = 128;
+    // Measured series have times of their own, which makes each value ten times as costly.
+    constexpr double mostMeasuredValues = 1.5e6;
+    const Duration length = contents.clip(range).length();
+    const Site& site = *contents.lastSite();
+    const double series = site.under(site.find(object).value_or(rootObject), ofValues).count;
+    const bool isMeasured = std::ranges::count(contents.sources, Origin::Measured, &Source::origin) > 0;
+    return length / pyramid.finestWidth <= mostBuckets &&
+           (!isMeasured || series * double(length / std::max(pyramid.step, tick)) <= mostMeasuredValues);
+}
+
+/// The level whose buckets are nearest in width to those wanted.
+int levelFor(const Pyramid& pyramid, Duration wantedWidth)
+{
     int level = 0;
     while (pyramid.hasLevel(level + 1) && pyramid.width(level + 1) <= wantedWidth * 2)
         ++level;
@@ -107,12 +116,15 @@ Trend readTrend(Store& store, MetricId metric, ObjectKey object, TimeRange range
     Duration width = (range.length() - tick) / bucketCount + tick;
     const auto pyramids = findPyramids(store, (*contents.metrics)[metric]);
     const Pyramid* pyramid = pyramids.contains(object.kind) ? &pyramids.at(object.kind) : nullptr;
-    const int level = pyramid ? levelFor(*pyramid, width, contents.clip(range).length()) : -1;
-    if (level >= 0)
+    if (pyramid && width * 2 <= pyramid->finestWidth &&
+        isQuickToDecode(contents, *pyramid, (*contents.metrics)[metric].kind, object, range))
+        pyramid = nullptr;
+    const int level = pyramid ? levelFor(*pyramid, width) : 0;
+    if (pyramid)
         width = pyramid->width(level) * std::max<std::int64_t>(1, width / pyramid->width(level));
 
     TrendReader reader(store, contents, metric, object, range, width);
-    if (level >= 0)
+    if (pyramid)
         reader.readSummaries(*pyramid, level);
     reader.readSamples(progress);
     return std::move(reader).finish();
