@@ -12,7 +12,4 @@ bool isJobAccounting(std::string_view text);
 /// Its jobs, with an event for each start and end. Throws Error or IngestQuestion.
 Evidence readJobAccounting(TextFile file, const IngestOptions& options);
 
-/// "r[1-2]n[01-03,07],login" as its nine names. Throws Error.
-std::vector<std::string> expandHostList(std::string_view list);
-
 } // namespace rhodes

@@ -1,6 +1,6 @@
 #include "importers/inventory/ibnetdiscover.h"
 
-#include "importers/inventory/netbox.h"
+#include "importers/inventory/device_types.h"
 #include "importers/tables/cell_text.h"
 #include "twin/core/text.h"
 

@@ -4,7 +4,6 @@
 #include "importers/inventory/survey.h"
 #include "twin/core/progress.h"
 
-#include <filesystem>
 #include <memory>
 
 namespace rhodes {
@@ -25,11 +24,5 @@ private:
     class Records;
     std::unique_ptr<Records> m_records;
 };
-
-/// A file of NetBox's device-type library. Throws Error.
-Survey readDeviceType(const std::filesystem::path& file);
-
-/// "400gbase-x-osfp" or "4xNDR" in Gb/s; empty for what names no speed.
-std::optional<double> gigabitsOf(std::string_view portType);
 
 } // namespace rhodes

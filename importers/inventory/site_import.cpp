@@ -1,6 +1,7 @@
 #include "importers/inventory/site_import.h"
 
 #include "importers/inventory/campus.h"
+#include "importers/inventory/device_types.h"
 #include "importers/inventory/drawing.h"
 #include "importers/inventory/ibnetdiscover.h"
 #include "importers/inventory/netbox.h"

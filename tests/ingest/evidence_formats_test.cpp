@@ -1,5 +1,6 @@
 #include "importers/feeds/feed_spec.h"
 #include "importers/feeds/http/http_client.h"
+#include "importers/ingest/host_list.h"
 #include "importers/ingest/slurm_jobs.h"
 #include "tests/ingest/ingested.h"
 #include "tests/support/server.h"

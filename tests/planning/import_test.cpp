@@ -1,4 +1,5 @@
 #include "importers/feeds/http/http_server.h"
+#include "importers/inventory/device_types.h"
 #include "importers/inventory/drawing.h"
 #include "importers/inventory/netbox.h"
 #include "importers/inventory/site_import.h"

@@ -1,6 +1,7 @@
 #include "app/drawing/report/post_mortem.h"
 
 #include "app/drawing/report/figures.h"
+#include "app/drawing/trend_chart.h"
 #include "twin/causes/explanation.h"
 #include "twin/causes/impact.h"
 #include "twin/core/text.h"
@@ -189,10 +190,7 @@ private:
         }
         m_document.heading("Charts");
         for (const auto& [metric, object] : wanted) {
-            const Metric& definition = (*metrics)[metric];
-            const std::string what = metric == healthOf(definition.kind)
-                                         ? fmt::format("Number of {} down or degraded", kindPlural(definition.kind))
-                                         : definition.title;
+            const std::string what = chartedMetric(*metrics, metric, object).title;
             if (QImage chart = chartFigure(m_recording, metric, object, m_request.range, m_chain); !chart.isNull())
                 m_document.blocks.emplace_back(Document::Picture{
                     std::move(chart),

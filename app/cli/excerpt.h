@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "twin/recording/recorded_paths.h"
+
+#include <fmt/format.h>
+
+namespace rhodes {
+
+/// What the commands that read a recording start from: the recording, and the part of it that was asked for.
+struct Excerpt {
+    explicit Excerpt(const Arguments& arguments)
+        : recording(Recording::open(arguments.text("REC"))), paths(*recording),
+          under(paths.resolve(arguments.find("--under").value_or("/"))), range(recording->span())
+    {
+        if (arguments.has("--from"))
+            range.from = time(arguments.text("--from"));
+        if (arguments.has("--to"))
+            range.to = time(arguments.text("--to"));
+        if (arguments.has("--from") && arguments.has("--to") && range.to < range.from)
+            throw Error(fmt::format("--to {} is before --from {}", formatTime(range.to), formatTime(range.from)));
+    }
+
+    Time time(std::string_view text) const { return parseTimeOrOffset(text, recording->start()); }
+
+    RecordingPtr recording;
+    RecordedPaths paths;
+    ObjectKey under;
+    TimeRange range;
+};
+
+inline std::vector<Option> excerptOptions()
+{
+    return {{"REC", "", "A recording", Option::Form::Required},
+            {"--under", "PATH", "Only this object, by path or alias, and those in it"},
+            {"--from", "T", "The first time: ISO 8601, or an offset from the start such as +90s"},
+            {"--to", "T", "The time to stop before"}};
+}
+
+} // namespace rhodes

@@ -1,0 +1,83 @@
+#!/usr/bin/env bash
+# Proves both ways of installing, each in a fresh Debian 12 root: the package, and a clone of HEAD with ./run.
+# It needs root. ROUTES chooses `package`, `clone` or `ci`, which times .ci/run from cold.
+set -euo pipefail
+checkout=$(readlink -f "$(dirname "$0")/../..")
+((EUID == 0)) || { echo "debootstrap needs root" >&2 && exit 2; }
+scratch=$(mktemp -d -p /var/tmp)
+trap 'rm -r --one-file-system "$scratch"' EXIT
+root=$scratch/root
+
+# inside USER SCRIPT. Its mounts and processes end with it.
+inside() {
+    unshare --mount --pid --fork --mount-proc="$root/proc" chroot "$root" env -i PATH=/usr/sbin:/usr/bin \
+        LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive runuser --user "$1" -- bash -euo pipefail -c "cd; $2"
+}
+
+fresh_root() {
+    rm -rf --one-file-system "$root"
+    [[ -d $scratch/base ]] || debootstrap --variant=minbase --include=sudo bookworm "$scratch/base" >/dev/null
+    cp -a "$scratch/base" "$root"
+    cp /etc/hosts "$root/etc"
+    printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin "$root/usr/sbin/policy-rc.d"
+    inside root 'useradd --create-home user; echo "user ALL=(ALL) NOPASSWD: ALL" >/etc/sudoers.d/user; apt-get -qq update'
+}
+
+install_inside() {
+    inside root "apt-get -qqy --no-install-recommends install $* >/dev/null 2>&1"
+}
+
+clone() {
+    install_inside git
+    git clone --quiet --bare "$checkout" "$root/srv/rhodes.git"
+    inside root 'chown -R user /srv/rhodes.git'
+    inside user 'git clone --quiet file:///srv/rhodes.git'
+}
+
+# shows TITLE COMMAND...: the command opens a window of that title, says nothing of a failure, and stays.
+shows() {
+    "${@:2}" 2>log &
+    until xwininfo -root -tree | grep -q "$1"; do
+        kill -0 $! || { cat log && return 1; }
+        sleep 1
+    done
+    sleep 3
+    kill $! && ! grep '^rhodes:' log
+}
+
+# use_it OPEN PROGRAM
+use_it() {
+    shows Colossus $1
+    "$2" simulate colossus --for 2m --step 10s -o run.rhodes >/dev/null
+    shows run.rhodes "$2" run.rhodes
+    "$2" render run.rhodes --at +1m -o replay.png
+    [[ $("$2" query run.rhodes --metric gpu.power --at +1m | grep -c simulated) == 100352 ]]
+}
+
+use_inside() {
+    install_inside xvfb xauth x11-utils
+    { declare -f shows use_it && echo 'use_it "$@"'; } >"$root/srv/use-it"
+    inside user "mkdir away; cd away; timeout 30m xvfb-run -a bash -eu /srv/use-it '$1' $2"
+}
+
+for route in ${ROUTES:-package clone}; do
+    fresh_root
+    SECONDS=0
+    case $route in
+    package)
+        "$checkout/run" package >/dev/null
+        cp "$checkout"/build/release/rhodes_*.deb "$root/srv/rhodes.deb"
+        install_inside /srv/rhodes.deb
+        use_inside 'rhodes colossus' rhodes
+        ;;
+    clone)
+        clone
+        use_inside ../rhodes/run ../rhodes/run
+        ;;
+    ci)
+        clone
+        inside user rhodes/.ci/run >"$scratch/log" 2>&1 || { tail -n 100 "$scratch/log" && exit 1; }
+        ;;
+    esac
+    echo "$route: works, after $((SECONDS / 60)) min $((SECONDS % 60)) s"
+done
