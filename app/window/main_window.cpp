@@ -215,8 +215,8 @@ void MainWindow::offerActions(bool showsSite)
 void MainWindow::showWorkbench()
 {
     m_pages->setCurrentWidget(m_workbench);
-    m_titleBar->setShowsSite(true);
     offerActions(true);
+    m_titleBar->setShowsSite(true);
     m_workbench->setFocus();
 }
 

@@ -97,6 +97,7 @@ Workbench::Workbench(Workspace& workspace)
     connect(m_planBar, &PlanBar::viewsChanged, this, [this] {
         showPanels();
         m_views->setSizes({m_views->height() / 2, m_views->height() / 2});
+        setFocus();
     });
     connect(m_companions->choices().first(), &QAction::toggled, this, &Workbench::showPanels);
     connect(&workspace, &Workspace::opened, this, &Workbench::showPanels);

@@ -11,8 +11,6 @@
 namespace rhodes {
 namespace {
 
-constexpr std::size_t mostHostsOfJob = 1'000'000;
-
 /// Each of the names followed by each number of "01-03,07".
 std::vector<std::string> withEachNumber(const std::vector<std::string>& names, std::string_view ranges)
 {

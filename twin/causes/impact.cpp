@@ -118,7 +118,8 @@ std::vector<ImpactLine> describe(const Impact& impact, double dollarsPerGpuHour)
             {"GPU-hours lost", told(impact.gpuHoursLost)},
             {fmt::format("At an assumed ${:g} each", dollarsPerGpuHour),
              impact.gpuHoursLost ? "$" + roundAmount(*impact.gpuHoursLost * dollarsPerGpuHour) : "no data"},
-            {"Energy without work", told(impact.energyLostMwh, " MWh")},
+            {"Energy without work", impact.energyLostMwh.value_or(1) < 1 ? told(*impact.energyLostMwh * 1000, " kWh")
+                                                                         : told(impact.energyLostMwh, " MWh")},
             {impact.isDetectionModelled ? "Time to an alarm, by the built-in rules" : "Time to an alarm",
              time(impact.toDetect)},
             {"Time to recover", time(impact.toRecover)}};

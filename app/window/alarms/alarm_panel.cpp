@@ -230,7 +230,7 @@ void AlarmPanel::fillMaintenanceMenu()
     if (const auto object = workspace().selection()) {
         const QString place = toQString(placeName(workspace().site(), *object));
         const AlarmKey key{.object = portableName(workspace().site(), *object)};
-        m_maintenance->addAction(tr("Begin on %1…").arg(plainMenuText(place)), this,
+        m_maintenance->addAction(tr("Begin on the selection…"), this,
                                  [=, this, &desk] { askDecision(desk, Maintain, {key}, place, this); });
     } else {
         m_maintenance->addAction(tr("Select an object to begin maintenance on it"))->setEnabled(false);

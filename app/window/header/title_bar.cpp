@@ -89,9 +89,12 @@ void TitleBar::refresh()
         button->setEnabled(count > 0);
         button->setVisible(healthIsKnown);
     }
-    const int room = width() - (layout()->minimumSize().width() - m_title->sizeHint().width());
+    constexpr int marginsAndLogo = 76;
+    int room = width() - marginsAndLogo;
+    for (const QWidget* part : std::initializer_list<QWidget*>{findChild<QMenuBar*>(), m_segments, m_down, m_degraded})
+        room -= part->sizeHint().width();
     m_title->setText(
-        m_title->fontMetrics().elidedText(nameOf(site, rootObject), Qt::ElideRight, std::min(room - 8, 340)));
+        m_title->fontMetrics().elidedText(nameOf(site, rootObject), Qt::ElideRight, std::clamp(room, 60, 340)));
 }
 
 } // namespace rhodes

@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.h"
 
+#include <QGuiApplication>
 #include <QLabel>
 #include <QPlatformSurfaceEvent>
 #include <QTimer>
@@ -19,13 +20,19 @@ struct Canvas::Session {
     QWindow* window = nullptr;
     bool started = false;
     bool attached = false;
+
+    void detach()
+    {
+        loop.detach();
+        attached = false;
+    }
 };
 
 Canvas::Canvas(QWidget* parent) : QWidget(parent), m_failure(new QLabel(this))
 {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    setMinimumSize(320, 200);
+    setMinimumSize(240, 100);
     m_failure->setTextFormat(Qt::PlainText);
     m_failure->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_failure->setAlignment(Qt::AlignCenter);
@@ -48,7 +55,8 @@ void Canvas::endSession()
     if (!m_session)
         return;
     m_session->window->removeEventFilter(this);
-    m_session->loop.detach();
+    m_session->window->disconnect(&m_session->loop);
+    m_session->detach();
     m_session.reset();
 }
 
@@ -60,6 +68,9 @@ void Canvas::startSession()
     session.window = new QWindow;
     session.window->setSurfaceType(QSurface::VulkanSurface);
     session.window->setFlag(Qt::WindowTransparentForInput);
+    // Qt 6.4 ignores that flag on Wayland, where a mask is the input region: one beside the window takes nothing.
+    if (QGuiApplication::platformName().startsWith("wayland"))
+        session.window->setMask(QRegion(-1, -1, 1, 1));
     session.window->installEventFilter(this);
     session.container.reset(createWindowContainer(session.window, this));
     session.container->setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -84,6 +95,11 @@ void Canvas::startSession()
         constexpr int driverRecoveryMs = 1000;
         QTimer::singleShot(driverRecoveryMs, this, &Canvas::startSession);
     });
+    // Wayland's surface goes with hiding, which this signal comes before.
+    connect(session.window, &QWindow::visibleChanged, loop, [&session](bool isVisible) {
+        if (!isVisible)
+            session.detach();
+    });
     connect(session.window, &QWindow::screenChanged, this, &Canvas::outdated);
     loop->start();
 }
@@ -91,14 +107,15 @@ void Canvas::startSession()
 void Canvas::attachIfReady()
 {
     Session& session = *m_session;
-    if (!session.started || !session.window->isExposed())
+    if (!session.started || !session.window->isExposed() || !session.window->isVisible())
         return;
     if (!session.attached) {
         if (!session.instance.isValid()) {
             session.instance.setVkInstance(session.loop.device().instance());
-            if (session.instance.create())
-                session.window->setVulkanInstance(&session.instance);
+            session.instance.create();
         }
+        if (session.instance.isValid())
+            session.window->setVulkanInstance(&session.instance);
         VkSurfaceKHR surface = QVulkanInstance::surfaceForWindow(session.window);
         if (!surface) {
             showFailure(tr("this display cannot show Vulkan pictures; use an X11 or Wayland session"));
@@ -158,11 +175,12 @@ bool Canvas::eventFilter(QObject* /*watched*/, QEvent* event)
         m_session->loop.show({});
         attachIfReady();
     }
+    // Otherwise Qt would offer the Vulkan surface of the one that has gone when it is shown again.
+    if (event->type() == QEvent::Hide)
+        m_session->window->destroy();
     if (event->type() == QEvent::PlatformSurface && static_cast<QPlatformSurfaceEvent*>(event)->surfaceEventType() ==
-                                                        QPlatformSurfaceEvent::SurfaceAboutToBeDestroyed) {
-        m_session->loop.detach();
-        m_session->attached = false;
-    }
+                                                        QPlatformSurfaceEvent::SurfaceAboutToBeDestroyed)
+        m_session->detach();
     return false;
 }
 
