@@ -1,13 +1,11 @@
-// Times the real window: bench_window SITE FRAMES. Prints one figure a line, as NAME VALUE.
+// Times the real window: bench_window SITE FRAMES. Prints one figure a line, as its name and its value.
 #include "app/window/application.h"
 #include "app/window/companions/companion_pane.h"
 #include "app/window/main_window.h"
-#include "app/window/planner/plan_bar.h"
 #include "app/window/viewport/stage.h"
 #include "app/window/viewport/viewport.h"
 #include "app/window/workbench.h"
-#include "app/workspace/planner.h"
-#include "twin/planning/arranging.h"
+#include "tests/bench/window/features.h"
 
 #include <QAction>
 #include <QElapsedTimer>
@@ -23,21 +21,6 @@
 namespace {
 
 using namespace rhodes;
-
-void waitUntil(const std::function<bool()>& isDone)
-{
-    QTimer wake;
-    wake.start(5);
-    while (!isDone())
-        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-}
-
-void idle(int milliseconds)
-{
-    QEventLoop loop;
-    QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
-    loop.exec();
-}
 
 double peakMegabytes()
 {
@@ -108,13 +91,7 @@ void respond(Workspace& workspace, MainWindow& window)
     worstOf("select_with_diagram", lineage, select);
     companions.first()->trigger();
 
-    // The longest wait of a timer that is always due, while a whole hall fails and the clock is scrubbed.
-    qint64 longestMs = 0;
-    QElapsedTimer sinceTick;
-    QTimer tick;
-    QObject::connect(&tick, &QTimer::timeout, [&] { longestMs = std::max(longestMs, sinceTick.restart()); });
-    sinceTick.start();
-    tick.start(1);
+    const Stalls stalls;
     const ObjectId part = lineage[lineage.size() - 2];
     workspace.intervene(part, 0);
     idle(2500);
@@ -122,7 +99,7 @@ void respond(Workspace& workspace, MainWindow& window)
     idle(1000);
     workspace.intervene(part, 1);
     idle(1500);
-    fmt::print("longest_stall_ms {}\n", longestMs);
+    fmt::print("stall_in_a_hall_failure_ms {}\n", stalls.longestMs());
 }
 
 void rest(Workspace& workspace, Stage& stage)
@@ -137,36 +114,6 @@ void rest(Workspace& workspace, Stage& stage)
     const std::clock_t before = std::clock();
     idle(3000);
     fmt::print("idle_cpu_percent {:.2f}\n", 100.0 * double(std::clock() - before) / CLOCKS_PER_SEC / 3);
-}
-
-/// From asking for a rack to move until the plan is checked again, and until the picture shows it.
-void edit(Workspace& workspace, MainWindow& window, const std::string& site)
-{
-    Planner& planner = workspace.planner();
-    planner.open(site);
-    waitUntil([&] { return planner.state() != nullptr; });
-    window.workbench().planBar().views()[1]->trigger();
-    planner.select({workspace.site().objects(Kind::Rack).back()});
-    bool isDrawn = false;
-    const QObject listener;
-    QObject::connect(&window.workbench().viewport().stage(), &Stage::drawn, &listener, [&] { isDrawn = true; });
-    std::array<std::pair<qint64, qint64>, 5> times;
-    for (auto& [checkedMs, drawnMs] : times) {
-        idle(1000);
-        waitUntil([&] { return window.workbench().viewport().stage().isAtRest(); });
-        QElapsedTimer clock;
-        clock.start();
-        planner.apply("Move", {[](const auto& bench) {
-                          bench.addAndSelect(Arranger(bench.site).shift(bench.selected(), {0.1F, 0}));
-                      }});
-        waitUntil([&] { return !planner.isBusy(); });
-        checkedMs = clock.elapsed();
-        isDrawn = false;
-        waitUntil([&] { return isDrawn; });
-        drawnMs = clock.elapsed();
-    }
-    std::ranges::sort(times);
-    fmt::print("edit_checked_ms {}\nedit_drawn_ms {}\n", times[2].first, times[2].second);
 }
 
 } // namespace
@@ -204,5 +151,6 @@ int main(int argc, char** argv)
     workspace.clock().follow();
     respond(workspace, window);
     fmt::print("peak_mb {:.0f}\n", peakMegabytes());
-    edit(workspace, window, argv[1]);
+    window.resize(1600, 900);
+    timeFeatures(workspace, window, settings.path());
 }
