@@ -224,7 +224,7 @@ private:
         if (start && end && *end < *start)
             throw Error("the job ends before it starts");
 
-        const TimeRange during{start ? *start : *end, isRunning ? Time::max() : end.value_or(*start)};
+        const TimeRange during{start ? *start : *end, isRunning ? Time::max() : end ? *end : *start};
         const std::size_t count = m_evidence.jobs.size();
         const std::size_t index = name == id ? count : m_jobsFromSteps.try_emplace(name, count).first->second;
         if (index == count)

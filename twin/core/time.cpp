@@ -4,11 +4,10 @@
 #include "twin/core/text.h"
 #include "twin/core/units.h"
 
-#include <date/date.h>
 #include <fmt/format.h>
 
 #include <array>
-#include <sstream>
+#include <regex>
 
 namespace rhodes {
 
@@ -39,37 +38,20 @@ Duration parseDuration(std::string_view text)
 
 Time parseTime(std::string_view text)
 {
-    std::string iso = lowered(trimmed(text));
-    if (constexpr std::size_t dateLength = 10; iso.size() > dateLength && iso[dateLength] == ' ')
-        iso[dateLength] = 't';
-    if (iso.ends_with('z'))
-        iso.replace(iso.size() - 1, 1, "+00");
-    // The library computes with seconds that it has failed to read, so they are taken out first.
-    Duration seconds{};
-    if (const std::size_t colon = iso.find(':');
-        colon != std::string::npos && iso.size() > colon + 4 && iso[colon + 3] == ':') {
-        const std::size_t end = std::min(iso.find_first_not_of("0123456789.", colon + 4), iso.size());
-        if (const auto number = parseNumber(std::string_view(iso).substr(colon + 4, end - colon - 4));
-            number && *number < 60) {
-            seconds = fromSeconds(*number);
-            iso.erase(colon + 3, end - colon - 3);
-        }
-    }
-    const auto read = [&](const char* format) -> std::optional<Time> {
-        std::istringstream stream(iso);
-        date::fields<std::chrono::seconds> fields;
-        std::chrono::minutes offset{};
-        date::from_stream(stream, format, fields, static_cast<std::string*>(nullptr), &offset);
-        if (stream.fail() || stream.peek() != EOF || !fields.ymd.ok() || !fields.tod.in_conventional_range())
-            return std::nullopt;
-        return Time(date::sys_days(fields.ymd)) + fields.tod.to_duration() + seconds - offset;
-    };
-    for (const char* format : {"%Ft%R%Ez", "%Ft%R%z", "%F"})
-        if (const auto time = read(format))
-            return *time;
-    if (read("%Ft%R"))
+    // GCC 12 lacks std::chrono::parse, and the date library's is undefined on some bad input.
+    static const std::regex iso(R"((\d{4})-(\d\d?)-(\d\d?)(?:[t ]([01]?\d|2[0-3]):([0-5]?\d)(?::([0-5]?\d(?:\.\d*)?))?)"
+                                R"((z|([-+])([01]?\d|2[0-3])(?::?([0-5]\d))?)?)?)");
+    constexpr std::size_t longest = 64;
+    const std::string lower = lowered(trimmed(text));
+    std::smatch parts;
+    const auto number = [&](int part) { return parseNumber(parts.str(part)).value_or(0); };
+    const auto date = [&] { return std::chrono::year(int(number(1))) / int(number(2)) / int(number(3)); };
+    if (lower.size() > longest || !std::regex_match(lower, parts, iso) || !date().ok())
+        throw Error(fmt::format(R"("{}" is not a time; write one such as 2024-03-30T14:00:00Z)", text));
+    if (parts[4].matched && !parts[7].matched)
         throw Error(fmt::format(R"("{}" has no time zone; add Z for UTC, or an offset such as -05:00)", text));
-    throw Error(fmt::format(R"("{}" is not a time; write one such as 2024-03-30T14:00:00Z)", text));
+    const double offsetMinutes = (parts[8] == "-" ? -1 : 1) * (number(9) * 60 + number(10));
+    return std::chrono::sys_days(date()) + fromSeconds((number(4) * 60 + number(5) - offsetMinutes) * 60 + number(6));
 }
 
 Time parseTimeOrOffset(std::string_view text, Time start)

@@ -86,7 +86,9 @@ void readWorkbook(const std::string& text)
 void readInventory(const std::string& text)
 {
     const char* name = text.starts_with("manufacturer:") ? "list.yaml" : "list.txt";
-    SiteImport({.sources = {written(name, text)}, .output = freshPath("imported.yaml")}).summary();
+    SiteImport({.sources = {written(name, text), written("known.csv", "name,rack\na,R1\nb,R1\n")},
+                .output = freshPath("imported.yaml")})
+        .summary();
 }
 
 } // namespace
@@ -100,7 +102,7 @@ std::vector<Reader> fileReaders()
           sourceFile("tests/planning/format-1-site.yaml") +
               "edits:\n  - {copy: hall/row/rack-1, as: hall/b, by: [0 m, 3 m], turn: 90}\n  - {remove: "
               "hall/row/rack-2}\n"
-              "  - {move: hall/b/server-1, u: 40}\n  - {add: hall/c, type: row-cdu, at: [1 m, 1 m]}\n"
+              "  - {move: hall/b/server-1, as: hall/b/x}\n  - {add: hall/c, type: row-cdu, at: [1 m, 1 m]}\n"
               "  - {coolant: hall/b, from: hall/c}\n  - {tag: 'hall/row/rack-{3..4}', from: 2027-01-01}\n"},
          readSite},
         {"scenario", fittingScenarios(), readScenario},

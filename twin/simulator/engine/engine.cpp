@@ -158,9 +158,13 @@ void Engine::advanceWorkload(Time limit)
 void Engine::advanceTo(Time end)
 {
     const Time stepStart = world.now();
-    while (world.now() < end) {
+    for (int standstills = 0; world.now() < end;) {
         const Time from = world.now();
         advanceWorkload(std::min({end, from + world.state.horizon, world.wake()}));
+        // Only a state from a damaged checkpoint does either, and it would never reach the end.
+        standstills = world.now() == from ? standstills + 1 : 0;
+        if (constexpr int mostStandstills = 1000; world.now() < from || standstills > mostStandstills)
+            Archive::refuse();
         const double seconds = toSeconds(world.now() - from);
         Substep substep{.seconds = seconds, .weight = seconds / toSeconds(world.now() - stepStart)};
         advancePlant(substep);
