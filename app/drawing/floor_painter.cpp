@@ -61,7 +61,8 @@ void FloorPainter::paintEquipment(QPainter& painter, const QTransform& toPixels,
             if (isPlace(kind) || kind == Kind::Road || isRun(kind) != overhead)
                 continue;
             const QPolygonF outline = outlineOf(box, toPixels);
-            if (!outline.boundingRect().intersects(area))
+            const QRectF covered = outline.boundingRect();
+            if (!covered.intersects(area))
                 continue;
             QColor fill = plainColourOf(kind);
             if (const Reading reading = read(frame, overlay, object, colours.rollUp()); reading.isCurrent()) {
@@ -70,6 +71,11 @@ void FloorPainter::paintEquipment(QPainter& painter, const QTransform& toPixels,
             }
             if (read(frame, healthOf(kind), object).value >= double(Health::Down))
                 fill = ink::critical;
+            // At a few pixels a box's turn does not show, and a rectangle is much quicker to fill.
+            if (!isClose && std::min(covered.width(), covered.height()) < 3) {
+                painter.fillRect(covered, overhead ? translucent(fill, 0.4F) : fill);
+                continue;
+            }
             painter.setPen(isClose && !overhead ? QPen(ink::base, 1) : QPen(Qt::NoPen));
             painter.setBrush(m_site->type(object).shape == "keep-out" ? QBrush(ink::caution, Qt::BDiagPattern)
                              : overhead                               ? translucent(fill, 0.4F)

@@ -20,6 +20,7 @@ public:
     void setRecording(RecordingPtr recording);
     /// For long work on a thread of its own.
     const RecordingPtr& recording() const { return m_recording; }
+    bool isAnswering() const { return m_thread.activeThreadCount() > 0; }
 
 Q_SIGNALS:
     void failed(const QString& message);

@@ -31,6 +31,19 @@ private Q_SLOTS:
                 QVERIFY2(QFileInfo(m_docs.filePath(page)).dir().exists(link), qPrintable(page + ": " + link));
     }
 
+    /// The references' commands need the reader's own servers and files, so they cannot be run.
+    void everyOptionShownExists()
+    {
+        const Scratch scratch;
+        for (const QString& page : m_docs.entryList({"*.md"}))
+            for (const QString& command : matchesIn(page, "^rhodes ([a-z]+ .*--.*)$")) {
+                const QString help = scratch.run({command.section(' ', 0, 0), "--help"}).out;
+                for (const auto& option : QRegularExpression(" (--[a-z-]+)").globalMatch(command))
+                    QVERIFY2(help.contains(QRegularExpression(option.captured(1) + "(?![a-z-])")),
+                             qPrintable(page + ": " + command + ": " + option.captured(1)));
+            }
+    }
+
     void theGuidesCommandsRun_data()
     {
         QTest::addColumn<QString>("page");

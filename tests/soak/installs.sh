@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Proves both ways of installing, each in a fresh Debian 12 root: the package, and a clone of HEAD with ./run.
-# It needs root. ROUTES chooses `package`, `clone` or `ci`, which times .ci/run from cold.
+# It needs root. ROUTES chooses `package` or `clone`.
 set -euo pipefail
 checkout=$(readlink -f "$(dirname "$0")/../..")
 ((EUID == 0)) || { echo "debootstrap needs root" >&2 && exit 2; }
@@ -73,10 +73,6 @@ for route in ${ROUTES:-package clone}; do
     clone)
         clone
         use_inside ../rhodes/run ../rhodes/run
-        ;;
-    ci)
-        clone
-        inside user rhodes/.ci/run >"$scratch/log" 2>&1 || { tail -n 100 "$scratch/log" && exit 1; }
         ;;
     esac
     echo "$route: works, after $((SECONDS / 60)) min $((SECONDS % 60)) s"

@@ -1,7 +1,9 @@
 #include "tests/bench/window/features.h"
 
 #include "app/window/parts/dialogs.h"
+#include "app/window/parts/row_list.h"
 #include "app/window/planner/plan_bar.h"
+#include "app/window/post_mortem/explain_panel.h"
 #include "app/window/viewport/stage.h"
 #include "app/workspace/operations.h"
 #include "app/workspace/planner.h"
@@ -30,8 +32,14 @@ public:
         time(
             "go_to_its_end", [&] { command("Go to the latest"); },
             [&] { return m_workspace.frame()->time() == m_workspace.clock().time(); });
-        time("heat_map", [&] { command("Heat map"); });
-        time("explain", [&] { command("Explain the selection"); });
+        time("heat_map", [&] { command("Heat map"); }, [&] { return !m_workspace.history().isAnswering(); });
+        time(
+            "explain", [&] { command("Explain the selection"); },
+            [&] {
+                return std::ranges::none_of(m_window.findChild<ExplainPanel*>()->list().rows(),
+                                            [](const Row& row) { return row.text.startsWith("Looking"); }) &&
+                       !m_workspace.history().isAnswering();
+            });
         m_workspace.step(-5);
         idle(1000);
         time("branch", [&] { command("Branch from this moment"); });
