@@ -18,6 +18,18 @@ QColor plainColourOf(Kind kind)
     return kind >= Kind::Manifold ? QColor(0x4F, 0x86, 0xAE) : ink::missing;
 }
 
+QColor fillOf(ObjectId object, const Frame& frame, MetricId overlay, const render::Overlay& colours)
+{
+    const Kind kind = frame.site().kind(object);
+    if (read(frame, healthOf(kind), object).value >= double(Health::Down))
+        return ink::critical;
+    const Reading reading = read(frame, overlay, object, colours.rollUp());
+    if (!reading.isCurrent())
+        return plainColourOf(kind);
+    const render::Colour colour = colours.colourOf(reading.value);
+    return {colour.red, colour.green, colour.blue};
+}
+
 } // namespace
 
 QTransform FloorPainter::fitting(const Bounds& bounds, const QRectF& area)
@@ -64,13 +76,7 @@ void FloorPainter::paintEquipment(QPainter& painter, const QTransform& toPixels,
             const QRectF covered = outline.boundingRect();
             if (!covered.intersects(area))
                 continue;
-            QColor fill = plainColourOf(kind);
-            if (const Reading reading = read(frame, overlay, object, colours.rollUp()); reading.isCurrent()) {
-                const render::Colour colour = colours.colourOf(reading.value);
-                fill = QColor(colour.red, colour.green, colour.blue);
-            }
-            if (read(frame, healthOf(kind), object).value >= double(Health::Down))
-                fill = ink::critical;
+            const QColor fill = fillOf(object, frame, overlay, colours);
             // At a few pixels a box's turn does not show, and a rectangle is much quicker to fill.
             if (!isClose && std::min(covered.width(), covered.height()) < 3) {
                 painter.fillRect(covered, overhead ? translucent(fill, 0.4F) : fill);

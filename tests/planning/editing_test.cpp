@@ -8,6 +8,7 @@
 #include "twin/planning/study.h"
 #include "twin/site/site_file.h"
 
+#include <fmt/format.h>
 #include <random>
 
 using namespace rhodes;

@@ -39,6 +39,6 @@ std::string sharedData(std::string_view relativePath);
 
 #define VERIFY_CONTAINS(text, part) \
     do { \
-        const QString wholeText = (text); \
+        const QString wholeText = (text); /* NOLINT(performance-*): it may be part of a temporary */ \
         QVERIFY2(wholeText.contains(part), qPrintable("got: " + wholeText)); \
     } while (false)

@@ -3,6 +3,7 @@
 #include "tests/support/test_suite.h"
 #include "tests/window/desk.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QAccessible>
 #include <QHelpEvent>

@@ -16,7 +16,7 @@ constexpr double textMargin = 20;
 constexpr double asideWidth = 84;
 constexpr double titleHeight = 36;
 constexpr double placeHeight = 28;
-constexpr double detailHeight = 33;
+constexpr double detailRowHeight = 33;
 
 /// The last line holds all that is left, for painting to shorten.
 QStringList wrapped(const QString& text, const QFont& font, double width, int mostLines)
@@ -74,7 +74,7 @@ AlarmCard::AlarmCard(const Alarm& alarm, Time now, double width, int mostDetails
 double AlarmCard::height() const
 {
     return 2 * cardPadding + titleHeight * double(m_title.size()) + placeHeight * double(m_place.size()) +
-           (m_details.empty() ? 0 : 4 + detailHeight * double(m_details.size()));
+           (m_details.empty() ? 0 : 4 + detailRowHeight * double(m_details.size()));
 }
 
 void AlarmCard::paint(QPainter& painter) const
@@ -107,7 +107,7 @@ void AlarmCard::paint(QPainter& painter) const
         paintText(painter, nextLine(placeHeight), text, regularFont(20), ink::secondary, Qt::AlignLeft, Qt::ElideLeft);
     nextLine(4);
     for (const Detail& detail : m_details) {
-        const QRectF box = nextLine(detailHeight);
+        const QRectF box = nextLine(detailRowHeight);
         if (detail.mark)
             paintMark(painter, {box.left(), box.center().y() - 11, 22, 22}, *detail.mark);
         paintText(painter, box.adjusted(detail.mark ? 32 : 0, 0, 0, 0), detail.text, regularFont(detail.mark ? 22 : 20),
