@@ -93,6 +93,7 @@ void readInventory(const std::string& text)
 
 } // namespace
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a seed of several lines is several literals.
 std::vector<Reader> fileReaders()
 {
     return {
@@ -142,5 +143,6 @@ std::vector<Reader> fileReaders()
           "0\nDIMENSION\n1\n3 m\n42\n3000\n0\nENDSEC\n0\nEOF\n"},
          [](const std::string& text) { readDrawing(written("plan.dxf", text)); }}};
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 } // namespace rhodes::fuzz
