@@ -140,15 +140,32 @@ void DecidePanel::addFigures(std::vector<Row>& rows) const
                                   "removes in dashed violet.")));
 }
 
+void DecidePanel::countMaterials()
+{
+    m_isCounted = false;
+    Operations& operations = workspace().operations();
+    operations.cancel(m_counting);
+    m_counting = operations.start(tr("Counting materials"), [this, site = m_billed](const Progress& /*progress*/) {
+        std::vector<BillLine> bill = billOfMaterials(*site);
+        std::ranges::stable_sort(bill, std::greater(), &BillLine::dollars);
+        return [this, site, bill] {
+            if (site != m_billed)
+                return;
+            m_bill = bill;
+            m_isCounted = true;
+            refreshNow();
+        };
+    });
+}
+
 void DecidePanel::refresh()
 {
-    if (std::exchange(m_billed, workspace().frame()->sitePtr()) != m_billed) {
-        m_bill = billOfMaterials(*m_billed);
-        std::ranges::stable_sort(m_bill, std::greater(), &BillLine::dollars);
-    }
+    if (std::exchange(m_billed, workspace().frame()->sitePtr()) != m_billed)
+        countMaterials();
     std::vector<Row> rows;
     addFigures(rows);
-    rows.push_back(headingRow(tr("Bill of materials"), briefDollars(capitalCost(m_bill))));
+    rows.push_back(
+        headingRow(tr("Bill of materials"), m_isCounted ? briefDollars(capitalCost(m_bill)) : tr("not up to date")));
     rows.push_back(noteRow(tr("Prices are assumptions. Click a line to change its price.")));
     for (const BillLine& line : m_bill) {
         Row& row = rows.emplace_back(columnsRow(toQString(line.title),

@@ -25,6 +25,7 @@ private:
     void askForRival();
     /// `rival` is opened where it is not empty.
     void appraiseAll(const std::string& rival);
+    void countMaterials();
     void markDifferences();
     void askForPrice(const BillLine& line);
 
@@ -32,6 +33,8 @@ private:
     int m_appraising = 0;
     Column m_own;
     Column m_rival;
+    int m_counting = 0;
+    bool m_isCounted = false;
     SitePtr m_billed;
     std::vector<BillLine> m_bill;
 };
